@@ -1,0 +1,34 @@
+project:
+  type: website
+  render: ["*.ipynb", "*/*.ipynb", "!tests/"]
+
+format:
+  html:
+    theme: cosmo
+    toc: true
+
+website:
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+    collapse-level: 1
+    contents:
+      - index.ipynb
+      - eval.ipynb
+      - guide/inputs.ipynb
+      - guide/intervals.ipynb
+      - guide/counting.ipynb
+      - guide/benchmarks.ipynb
+      - section: Reference by layer
+        contents:
+          - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
+          - {section: scoring, contents: scoring/*.ipynb}
+          - {section: cost, contents: cost/*.ipynb}
+          - {section: runners, contents: runners/*.ipynb}
+          - {section: data, contents: data/*.ipynb}
+          - {section: stats, contents: stats/*.ipynb}
+          - {section: core, contents: core/*.ipynb}
+
+metadata-files: [nbdev.yml]

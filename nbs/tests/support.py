@@ -1,0 +1,83 @@
+"What the test notebooks share."
+import subprocess, sys, warnings
+from contextlib import contextmanager
+from copy import deepcopy
+
+import numpy as np
+import torch
+from torch import nn
+
+
+def same(actual, expected):
+    "Equal in shape and in every value; nothing is broadcast."
+    assert np.shape(actual) == np.shape(expected), (np.shape(actual), np.shape(expected))
+    np.testing.assert_array_equal(actual, expected)
+
+
+@contextmanager
+def user_warnings():
+    "Collects the text of each `UserWarning`."
+    texts = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter('always')
+        yield texts
+    texts += [str(w.message) for w in caught if w.category is UserWarning]
+
+
+def run_python(code, *args, **options):
+    "Standard output of `code` in a fresh interpreter."
+    done = subprocess.run([sys.executable, '-c', code, *map(str, args)], capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+class Forward(nn.Module):
+    "An eval model from a function `(self, *inputs)` and the layers or tensors that it uses."
+    def __init__(self, function, **parts):
+        super().__init__()
+        self.function = function
+        for name, part in parts.items():
+            if isinstance(part, (nn.Module, nn.Parameter)): setattr(self, name, part)
+            else: self.register_buffer(name, part)
+        self.eval()
+
+    def forward(self, *inputs): return self.function(self, *inputs)
+
+
+def fx_int8(model, x):
+    from torch.ao.quantization import get_default_qconfig_mapping, quantize_fx
+    observed = quantize_fx.prepare_fx(deepcopy(model), get_default_qconfig_mapping(torch.backends.quantized.engine), (x,))
+    with torch.no_grad(): observed(x)
+    return quantize_fx.convert_fx(observed)
+
+
+def eager_int8(layers, x, qconfig=None):
+    ao = torch.ao.quantization
+    model = nn.Sequential(ao.QuantStub(), *deepcopy(layers), ao.DeQuantStub()).eval()
+    model.qconfig = qconfig or ao.default_qconfig
+    observed = ao.prepare(model)
+    with torch.no_grad(): observed(x)
+    return ao.convert(observed)
+
+
+def pt2e_int8(model, x, any_batch=False):
+    from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
+    from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
+    graph = torch.export.export(deepcopy(model), (x,), dynamic_shapes=({0: torch.export.Dim.DYNAMIC},) if any_batch else None).module()
+    observed = prepare_pt2e(graph, x86.X86InductorQuantizer().set_global(x86.get_default_x86_inductor_quantization_config()))
+    with torch.no_grad(): observed(x)
+    return convert_pt2e(observed)
+
+
+def torchao_int8(model, config='Int8WeightOnlyConfig'):
+    import torchao.quantization as ao
+    model = deepcopy(model)
+    ao.quantize_(model, getattr(ao, config)())
+    return model
+
+
+def export_onnx(model, inputs, path, any_batch=True, names=('x',), **options):
+    axes = {name: {0: 'batch'} for name in names} if any_batch else None
+    inputs = inputs if isinstance(inputs, tuple) else (inputs,)
+    torch.onnx.export(model, inputs, str(path), input_names=list(names), dynamic_axes=axes, dynamo=False, **options)
+    return path

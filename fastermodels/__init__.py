@@ -1,0 +1,28 @@
+"""Is the faster model still the same model, and what did it buy?"""
+
+__version__ = "0.1.0"
+
+from importlib import import_module as _import_module
+
+# Each public name and its module. A name is imported on first use, so that the statistics load without torch.
+_HOMES = {
+    'predictions': 'eval',
+    'correct_vector': 'eval',
+    'wilson': 'stats.proportion',
+    'paired_delta': 'stats.paired',
+    'PairedDelta': 'stats.paired',
+    'agreement': 'stats.paired',
+    'params': 'cost.counts',
+    'macs': 'cost.counts',
+    'peak_activation_bytes': 'cost.counts',
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES: raise AttributeError(f'module {__name__!r} has no attribute {name!r}')
+    globals()[name] = getattr(_import_module(f'.{_HOMES[name]}', __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]: return sorted({*globals(), *_HOMES})

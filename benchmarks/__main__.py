@@ -1,0 +1,13 @@
+"Runs every benchmark, or those named as arguments."
+import os, platform, sys, warnings
+
+import torch
+
+from . import core
+
+warnings.simplefilter('ignore')
+benchmarks = {benchmark.__name__: benchmark for module in (core,) for benchmark in module.BENCHMARKS}
+if unknown := set(sys.argv[1:]) - set(benchmarks): sys.exit(f'No benchmark is called {sorted(unknown)}. There are: {list(benchmarks)}.')
+print(f'{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, torch {torch.__version__}')
+for name in sys.argv[1:] or benchmarks:
+    for figure in benchmarks[name](): print(figure, flush=True)

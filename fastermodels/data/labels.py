@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..core.arrays import is_tensor, to_numpy
-from ..core.messages import first_few
+from ..core.messages import brief, first_few
 from .batches import LABEL_KEYS, Batch
 
 # %% ../../nbs/data/labels.ipynb #66299c1e
@@ -84,7 +84,8 @@ def model_classes(classes: Classes) -> list[str] | None:
     "The names in a `classes=` argument, or `None` if it gives none."
     if classes is None or (isinstance(classes, str) and classes == 'as_is'): return None
     if isinstance(classes, (str, bytes, Mapping, set, frozenset)) or not hasattr(classes, '__len__') or not len(classes):
-        raise ValueError(f"classes must be a list of the model's class names in the order of its head, or 'as_is', not {classes!r:.60}.")
+        raise ValueError(f"classes must be a list of the model's class names in the order of its head, or 'as_is', not {brief(classes)}. "
+                         'For a dict from index to name, pass `[names[i] for i in sorted(names)]`.')
     return [class_name(name) for name in classes]
 
 def head_indices(data_names: Sequence[str], head_names: Sequence[str]) -> np.ndarray:
@@ -105,6 +106,12 @@ def _renumbers(source: Any, n_classes: int) -> bool:
     return any((result.argmax() if result.size > 1 else result.item()) != label for label, result in enumerate(results))
 
 # %% ../../nbs/data/labels.ipynb #7b129f76
+def _misplaced(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
+    "The names that two class lists of one length both have, in any letter case, but at different places."
+    if len(ours) != len(theirs): return []
+    known = {name.casefold() for name in theirs}
+    return [name for name, other in zip(ours, theirs, strict=True) if other.casefold() != name.casefold() in known]
+
 _FIX = "Pass classes=[the model's class names, in order], or classes='as_is' if the labels already are the head's indices."
 
 class LabelMap:
@@ -113,9 +120,8 @@ class LabelMap:
         self.head_names, self.as_is = model_classes(classes), isinstance(classes, str)
         self.data_names = None if self.as_is else data_classes(source)
         self.table = None if self.head_names is None else self._lookup(source, self.head_names)
-        ours, theirs = self.data_names or [], list(known_to_model or [])
-        if classes is None and ours != theirs and sorted(ours) == sorted(theirs):
-            raise ValueError(f'The data set and the model have the same classes in a different order. {_FIX}')
+        if classes is None and (moved := _misplaced(self.data_names or (), known_to_model or ())):
+            raise ValueError(f'The data set and the model have the classes {first_few(moved)} in a different order. {_FIX}')
 
     def _lookup(self, source: Any, head_names: list[str]) -> np.ndarray:
         if self.data_names is None:

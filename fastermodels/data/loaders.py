@@ -13,21 +13,31 @@ from typing import Any
 import numpy as np
 import torch
 from torch.utils.data import BatchSampler, DataLoader, Dataset, IterableDataset, RandomSampler, SubsetRandomSampler, WeightedRandomSampler
+from torch.utils.data.dataloader import default_collate
 
+from ..core.arrays import is_array
 from ..core.messages import progress_bar, warn
 from .batches import Batch, count_images, split_batch
 
 # %% ../../nbs/data/loaders.ipynb #c928cea9
 BATCH_SIZE = 64
 
+def _collate(items: list[Any]) -> Any:
+    try: return default_collate(items)
+    except (TypeError, RuntimeError) as error:
+        raise ValueError("The data set's items cannot be stacked into a batch. Give it a transform that makes tensors of one size. "
+                         f'torch said: {error}') from error
+
 def as_loader(dl: Any) -> Any:
     "`dl` if it yields batches; for a data set, a loader over it in order."
     if hasattr(dl, 'loaders'): raise TypeError('This holds several dataloaders. Pass the one to score, such as `dls.valid`.')
     if isinstance(dl, (str, bytes, Mapping)) or not (isinstance(dl, Iterable) or hasattr(dl, '__getitem__')):
-        raise TypeError(f'A {type(dl).__name__} is not a dataloader. Pass a DataLoader, a Dataset or a list of batches.')
+        raise TypeError(f'This {type(dl).__name__} is not a dataloader. Pass a DataLoader, a Dataset or a list of batches.')
+    if isinstance(dl, tuple) and len(dl) == 2 and all(map(is_array, dl)) and dl[0].ndim != dl[1].ndim:
+        raise TypeError('This is one batch, not a dataloader. Pass it in a list: `[(x, y)]`.')
     indexed = hasattr(type(dl), '__getitem__') and isinstance(dl, Sized) and not isinstance(dl, (list, tuple))
     if not (indexed or isinstance(dl, Dataset)): return dl
-    return DataLoader(dl, BATCH_SIZE, generator=torch.Generator())  # its own generator spares the global one
+    return DataLoader(dl, BATCH_SIZE, collate_fn=_collate, generator=torch.Generator())  # its own generator spares the global one
 
 def inner_loader(loader: Any) -> Any:
     "The loader inside a progress bar, or `loader` itself."

@@ -102,9 +102,13 @@ def refusing_training_layers() -> Iterator[None]:
         warnings.filterwarnings('ignore', message='.*global hooks on modules')
         yield
 
-# %% ../../nbs/runners/modes.ipynb #024d8a2b
+# %% ../../nbs/runners/modes.ipynb #59f68853
+def _observes(module: nn.Module) -> bool:
+    if hasattr(module, 'observer_enabled'): return bool(module.observer_enabled)
+    return hasattr(module, 'calculate_qparams') or any(map(_observes, module.children()))
+
 def warn_if_observing(model: nn.Module) -> None:
-    "Warn if a fake-quantize layer of `model` still updates its range."
-    if any(bool(getattr(module, 'observer_enabled', False)) for module in model.modules()):
+    "Warn if an observer in `model` still updates its range."
+    if _observes(model):
         warn('The model has observers switched on, so scoring it changes its quantization ranges. '
-             'Convert it first, or call `model.apply(torch.ao.quantization.disable_observer)`.')
+             'Convert it first, or after quantization-aware training call `model.apply(torch.ao.quantization.disable_observer)`.')

@@ -89,11 +89,11 @@ class OnnxRunner(Runner):
         _check_session(session, device)
         self.session, self.declared = session, session.get_inputs()
         names = [output.name for output in session.get_outputs()]
-        self.output = 'logits' if 'logits' in names else names[0]
+        self.wanted = ['logits'] if 'logits' in names else names
         size = next((declared.shape[0] for declared in self.declared if declared.shape), None)
         if isinstance(size, int) and size > 0: self.limits = BatchLimits(size, size)
 
     def __call__(self, inputs: Inputs) -> Any:
         values = _in_input_order(inputs, [declared.name for declared in self.declared])
         feed = {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
-        return self.session.run([self.output], feed)[0]
+        return tuple(self.session.run(self.wanted, feed))

@@ -75,15 +75,20 @@ def _arguments(model: Callable[..., Any]) -> tuple[list[str], bool]:
 
 def call_model(model: Callable[..., Any], inputs: Inputs) -> Any:
     "Call `model` on a tuple or a dict of `inputs`."
-    if isinstance(inputs, tuple): return model(*inputs)
+    if isinstance(inputs, tuple) and not hasattr(model, '_in_spec'): return model(*inputs)
     names, takes_more = _arguments(model)
+    if isinstance(inputs, tuple): return _call_exported(model, names, inputs)
     if any(name in inputs for name in names) or (takes_more and not names):
         named = {key: value for key, value in inputs.items() if key in names or (takes_more and is_array(value))}
         by_position = [named.pop(name) for name in _positional_names(model, names) if name in named]
         return model(*by_position, **named)
-    if key := main_input(inputs): return model(inputs[key])
+    if key := main_input(inputs): return call_model(model, (inputs[key],))
     if len(names) == 1: return model(inputs)
     raise ValueError(f'The batch has the keys {list(inputs)}, but the model takes {names}. Rename the keys, or yield `((a, b), y)`.')
+
+def _call_exported(model: Callable[..., Any], names: list[str], inputs: tuple[Any, ...]) -> Any:
+    split = len(_positional_names(model, names)) if len(inputs) == len(names) else len(inputs)
+    return model(*inputs[:split], **dict(zip(names[split:], inputs[split:], strict=False)))
 
 def _positional_names(model: Callable[..., Any], names: list[str]) -> list[str]:
     "An exported graph insists on getting by position what it was exported with by position."
@@ -141,9 +146,12 @@ def torch_format(path: Path) -> str | None:
     return 'torchscript' if 'constants.pkl' in names else 'checkpoint' if 'data.pkl' in names else None
 
 # %% ../../nbs/runners/pytorch.ipynb #7b3d301e
-def _register_quantized_operators() -> None:
+_OPERATOR_HOMES = {b'quantized_decomposed': 'torch.ao.quantization.fx._decomposed', b'torchao': 'torchao.quantization'}
+
+def _register_quantized_operators(path: Path) -> None:
     "A PT2E or torchao file only loads once its operators have been imported."
-    for module in ('torch.ao.quantization.fx._decomposed', 'torchao.quantization'):
+    with zipfile.ZipFile(path) as archive: graphs = b''.join(archive.read(n) for n in archive.namelist() if n.endswith(('.json', '.py')))
+    for module in (module for namespace, module in _OPERATOR_HOMES.items() if namespace in graphs):
         with suppress(ImportError): import_module(module)
 
 def _load_exported(path: Path, device: torch.device) -> nn.Module:
@@ -158,8 +166,9 @@ def load_torch(path: Path, device: torch.device) -> nn.Module:
                         "or for an FX int8 model `torch.jit.trace(model, x).save('model.pt')`.")
     with warnings.catch_warnings():
         warnings.simplefilter('ignore')  # deprecation notices about a format that the caller may not have chosen
-        _register_quantized_operators()
-        try: return _load_exported(path, device) if kind == 'pt2' else torch.jit.load(path, map_location=device)
+        try:
+            _register_quantized_operators(path)
+            return _load_exported(path, device) if kind == 'pt2' else torch.jit.load(path, map_location=device)
         except Exception as error:
             raise ValueError(f"torch could not load '{path}'. If it is damaged or from another torch version, export it again. "
                              f'torch said: {error}') from error

@@ -46,10 +46,11 @@ def as_runner(model: Any, device: Device = 'cpu') -> Runner:
     "The runner for any kind of `model`."
     device = as_device(device)
     model = load_model(model, device)
+    if hasattr(model, 'dls') and hasattr(model, 'model'): raise TypeError('This is a fastai Learner. Pass `learn.model.eval()`.')
     if (module := as_module(model)) is not None: return TorchRunner(module, device)
     if is_session(model):
         from fastermodels.runners.ort import OnnxRunner
         return OnnxRunner(model, device)
     if callable(model) and not isinstance(model, type): return FunctionRunner(model, device)
-    raise TypeError(f'A {type(model).__name__} cannot be run as a model. Pass an nn.Module, an ExportedProgram, an ONNX Runtime session, '
+    raise TypeError(f'This {type(model).__name__} cannot be run as a model. Pass an nn.Module, an ExportedProgram, an ONNX session, '
                     'a path to a `.onnx`, `.pt2` or TorchScript file, or a function from a batch to its outputs.')

@@ -10,6 +10,8 @@ import math
 from numbers import Real
 from typing import Any
 
+from ..core.messages import brief, warn
+
 # %% ../../nbs/stats/proportion.ipynb #759fa09a
 def _plain(value: Any) -> Any:
     "A numpy or torch scalar as a Python number."
@@ -19,14 +21,14 @@ def finite_number(value: Any, name: str) -> float:
     "`value` as a float; `name` is what an error calls it."
     value = _plain(value)
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise ValueError(f'{name} must be one finite number, not {value!r:.60}.')
+        raise ValueError(f'{name} must be one finite number, not {brief(value)}.')
     return float(value)
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
     "`value` as an int of at least `least`; `name` is what an error calls it."
     value = _plain(value)
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
-        raise ValueError(f'{name} must be one whole number of at least {least}, not {value!r:.60}.')
+        raise ValueError(f'{name} must be one whole number of at least {least}, not {brief(value)}.')
     return int(math.floor(value))
 
 # %% ../../nbs/stats/proportion.ipynb #6bfca1e7
@@ -40,6 +42,7 @@ def wilson(
     z = finite_number(z, 'z')
     if k > n: raise ValueError(f'k = {k} is more than n = {n}. Pass the correct images first and all images second.')
     if z <= 0: raise ValueError(f'z must be above 0, not {z}. It is a normal quantile: 1.96 gives 95 %.')
+    if z in (0.01, 0.05, 0.9, 0.95, 0.99, 90, 95, 99): warn(f'z={z:g} looks like a level, but z is a normal quantile: 1.96 gives 95 %.')
     centre, half = k + z * z / 2, z * math.sqrt(k * (n - k) / n + z * z / 4)
     lo, hi = (centre - half) / (n + z * z), (centre + half) / (n + z * z)
     return 0.0 if k == 0 else lo, 1.0 if k == n else hi

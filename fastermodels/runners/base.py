@@ -40,12 +40,17 @@ class BatchLimits:
 # %% ../../nbs/runners/base.ipynb #42490da7
 class Runner(ABC):
     "One model of any runtime, checked and ready to be called."
+    model: Any  # the runtime's own object
     limits = BatchLimits()
     class_names: Sequence[str] | None = None
 
     @abstractmethod
     def __call__(self, inputs: Inputs) -> Any:
         "The model's own output for `inputs`, which fit `limits`. The model cannot change `inputs`."
+
+    def fingerprint(self) -> str | None:
+        "A SHA-256 that changes when the model does, if the model can be looked into."
+        return None
 
     def outputs(self, inputs: Inputs, n: int) -> Iterator[tuple[Any, int, int]]:
         "Run a batch of `n` images. For each call: its output, the images that it got, and how many were not padding."

@@ -6,6 +6,7 @@
 __all__ = ['load_onnx', 'source_model', 'OnnxRunner']
 
 # %% ../../nbs/runners/ort.ipynb #a6bc731b
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +83,20 @@ def _in_input_order(inputs: Inputs, names: list[str]) -> tuple[Any, ...]:
     if len(names) == 1 and (key := main_input(inputs)): return (inputs[key],)
     raise ValueError(f'The batch has the keys {list(inputs)}, but the ONNX model takes {names}. Rename the keys, or yield `((a, b), y)`.')
 
+# %% ../../nbs/runners/ort.ipynb #c5da45f8
+def _file_hash(session: onnxruntime.InferenceSession) -> str:
+    digest, model = sha256(session._model_bytes or Path(session._model_path).read_bytes()), source_model(session)
+    tensors = model.graph.initializer if model and session._model_path else ()
+    for name in sorted({entry.value for tensor in tensors for entry in tensor.external_data if entry.key == 'location'}):
+        digest.update(Path(session._model_path).parent.joinpath(name).read_bytes())
+    return digest.hexdigest()
+
 # %% ../../nbs/runners/ort.ipynb #f6252a58
 class OnnxRunner(Runner):
     "An ONNX Runtime session."
     def __init__(self, session: onnxruntime.InferenceSession, device: torch.device) -> None:
         _check_session(session, device)
-        self.session, self.declared = session, session.get_inputs()
+        self.model, self.declared = session, session.get_inputs()
         names = [output.name for output in session.get_outputs()]
         self.wanted = ['logits'] if 'logits' in names else names
         size = next((declared.shape[0] for declared in self.declared if declared.shape), None)
@@ -96,4 +105,8 @@ class OnnxRunner(Runner):
     def __call__(self, inputs: Inputs) -> Any:
         values = _in_input_order(inputs, [declared.name for declared in self.declared])
         feed = {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
-        return tuple(self.session.run(self.wanted, feed))
+        return tuple(self.model.run(self.wanted, feed))
+
+    def fingerprint(self) -> str | None:
+        try: return _file_hash(self.model)
+        except OSError: return None  # deleted since the session was made

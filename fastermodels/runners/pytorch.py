@@ -21,13 +21,12 @@ from torch import fx, nn
 
 from ..core.arrays import Inputs, is_array, map_arrays
 from .base import BatchLimits, Runner, main_input
-from .modes import check_eval, is_exported, refusing_training_layers, script_graph, warn_if_observing
+from .modes import check_eval, is_exported, refusing_training_layers, warn_if_observing
+from .torch_state import script_constants, torch_fingerprint
 
 # %% ../../nbs/runners/pytorch.ipynb #68bd9770
 def _constants(model: nn.Module) -> Iterator[torch.Tensor]:
-    if (graph := script_graph(model)) is not None:
-        values = (node.output().toIValue() for node in graph.findAllNodes('prim::Constant'))
-        yield from (value for value in values if isinstance(value, torch.Tensor) and value.ndim)
+    return (value for value in script_constants(model).values() if isinstance(value, torch.Tensor) and value.ndim)
 
 def held_tensors(model: nn.Module) -> Iterator[torch.Tensor]:
     "The parameters, buffers and graph constants of `model`."
@@ -119,18 +118,20 @@ class TorchRunner(Runner):
     def __call__(self, inputs: Inputs) -> Any:
         with torch.no_grad(): return call_model(self.model, map_arrays(lambda x: private_tensor(x, self.device, self.dtype), inputs))
 
+    def fingerprint(self) -> str: return torch_fingerprint(self.model)
+
 # %% ../../nbs/runners/pytorch.ipynb #c417776f
 class FunctionRunner(Runner):
     "Any callable on a batch."
     def __init__(self, function: Callable[..., Any], device: torch.device) -> None:
-        self.function, self.device, self.watched = function, device, False
+        self.model, self.device, self.watched = function, device, False
 
     def _copy(self, array: Any) -> Any:
         return array.copy() if isinstance(array, np.ndarray) and self.device.type == 'cpu' else private_tensor(array, self.device)
 
     def __call__(self, inputs: Inputs) -> Any:
         with torch.no_grad(), nullcontext() if self.watched else refusing_training_layers():
-            output = call_model(self.function, map_arrays(self._copy, inputs))
+            output = call_model(self.model, map_arrays(self._copy, inputs))
         self.watched = True
         return output
 

@@ -7,7 +7,7 @@ SETTINGS := settings.ini setup.py pyproject.toml
 .PHONY: demo test test-slow lint check-export readme refresh bench assets quarto
 
 demo: .venv/.required
-	@$(BIN)/python -c 'from fastermodels.demo.report import run_demo; run_demo()'
+	@$(BIN)/fastermodels demo
 
 test: .venv/.dev
 	$(BIN)/pytest -q

@@ -16,7 +16,10 @@ website:
     collapse-level: 1
     contents:
       - index.ipynb
+      - guide/tutorial.ipynb
       - eval.ipynb
+      - guide/command_line.ipynb
+      - guide/files.ipynb
       - guide/inputs.ipynb
       - guide/intervals.ipynb
       - guide/counting.ipynb
@@ -24,6 +27,8 @@ website:
       - section: Reference by layer
         contents:
           - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
+          - {section: cli, contents: cli/*.ipynb}
+          - {section: quality, contents: quality/*.ipynb}
           - {section: scoring, contents: scoring/*.ipynb}
           - {section: cost, contents: cost/*.ipynb}
           - {section: runners, contents: runners/*.ipynb}

@@ -15,6 +15,10 @@ _HOMES = {
     'params': 'cost.counts',
     'macs': 'cost.counts',
     'peak_activation_bytes': 'cost.counts',
+    'evaluate': 'quality.running',
+    'compare': 'quality.running',
+    'Evaluation': 'quality.evaluation',
+    'Comparison': 'quality.comparison',
 }
 __all__ = list(_HOMES)
 

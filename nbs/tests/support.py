@@ -1,11 +1,15 @@
 "What the test notebooks share."
-import subprocess, sys, warnings
-from contextlib import contextmanager
+import io, subprocess, sys, warnings
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import nn
+
+from fastermodels import Evaluation
+from fastermodels.cli.main import main
+from fastermodels.core.messages import FastermodelsWarning
 
 
 def same(actual, expected):
@@ -16,12 +20,12 @@ def same(actual, expected):
 
 @contextmanager
 def user_warnings():
-    "Collects the text of each `UserWarning`."
+    "Collects the text of each of our warnings."
     texts = []
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter('always')
         yield texts
-    texts += [str(w.message) for w in caught if w.category is UserWarning]
+    texts += [str(w.message) for w in caught if w.category is FastermodelsWarning]
 
 
 def run_python(code, *args, **options):
@@ -29,6 +33,19 @@ def run_python(code, *args, **options):
     done = subprocess.run([sys.executable, '-c', code, *map(str, args)], capture_output=True, text=True, timeout=300, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def run_cli(words):
+    "The exit code, standard output and standard error of a command, run in this process."
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err: code = main(words.split())
+    return code, out.getvalue(), err.getvalue()
+
+
+def flipped(both_right, lost, gained, both_wrong):
+    "The records of a reference and a candidate with these four counts."
+    wrong = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [both_right, lost, gained, both_wrong], axis=1)
+    ids, labels = tuple(range(wrong.shape[1])), np.zeros_like(wrong[0])
+    return Evaluation('reference', ids, wrong[0], labels), Evaluation('candidate', ids, wrong[1], labels)
 
 
 class Forward(nn.Module):

@@ -81,6 +81,6 @@ def open_data(args: Namespace) -> tuple[Any, Any]:
     if args.data is None: return None, args.classes and read_class_list(args.classes)
     from fastermodels.data.loaders import as_loader
     data = _data_set(args)
-    classes = args.classes and read_class_list(args.classes, data.classes or ())
+    classes = args.classes and read_class_list(args.classes)
     if classes and not data.classes: data.classes = classes  # labels without names are the model's indices
     return as_loader(data, args.batch_size), classes

@@ -28,12 +28,14 @@ def _unpack_array(value: dict[str, Any]) -> Any:
     return np.frombuffer(zlib.decompress(b64decode(value['zlib_base64'])), value['dtype']).reshape(value['shape'])
 
 # %% ../../nbs/core/records.ipynb #fb42480a
+_KIND = re.compile(rb'"format"\s*:\s*"fastermodels\.(\w+)"')
+
 def record_kind(path: PathLike) -> str | None:
     "The kind of record at `path`, or `None` for any other file."
     with Path(path).expanduser().open('rb') as file:
-        start = file.read(256)
-        if not start.lstrip(b'\xef\xbb\xbf \r\n\t').startswith(b'{'): return None
-    found = re.search(rb'"format":\s*"fastermodels\.(\w+)"', start)
+        start = file.read(256).replace(b'\0', b'')  # a shell may have saved it as UTF-16
+        if not start.lstrip(b'\xef\xbb\xbf\xff\xfe \r\n\t').startswith(b'{'): return None
+        found = _KIND.search(start) or _KIND.search(start + file.read(20_000_000).replace(b'\0', b''))  # or an editor sorted its keys
     return found[1].decode() if found else None
 
 class WouldOverwrite(FileExistsError, ValueError):
@@ -60,7 +62,7 @@ class Format:
         "What `build` makes of the record at `path`."
         data = read_whole(path)
         if (kind := record_kind(path)) != self.kind:
-            other = f' It is a saved {kind}: open it as one.' if kind else ' Check the path.'
+            other = f' It is a saved {kind}.' if kind else ' Check the path.'
             raise ValueError(f"'{path}' is not a saved {self.kind}.{other}")
         try:
             record = json.loads(data, object_hook=_unpack_array)

@@ -48,6 +48,8 @@ def find_columns(header: Sequence[str], where: str) -> dict[str, int]:
                              f"Call the right one '{role}', and no other.")
     if missing := [role for role in _NAMES if role not in found and (role != 'label' or unknown)]:
         cause = f'unknown column {first_few(unknown)}, and no' if unknown else 'there is no'
-        raise ValueError(f"{where}: {cause} '{missing[0]}' column. Call the columns id, label and prediction.")
-    if unknown: warn(f"{where}: {first_few(unknown)} is not used. The columns read are {', '.join(header[i] for i, in found.values())}.")
+        raise ValueError(f"{where}: {cause} '{missing[0]}' column. Call the columns id, label and prediction"
+                         + (" (in pandas, index_label='id')." if missing[0] == 'id' and '' in header else '.'))
+    if unknown: warn(f"{where}: {first_few(unknown)} is not used; to choose a column, call it id, label or prediction. "
+                     f"Read are {', '.join(header[i] for i, in found.values())}.")
     return {role: i for role, (i,) in found.items()}

@@ -37,7 +37,7 @@ def _file_ids(dataset: Any) -> list[str] | None:
     if paths is None: return None
     common, root = os.path.commonprefix(paths), getattr(owner, 'root', None)
     prefix = plain_path(os.path.expanduser(root)).rstrip('/') + '/' if isinstance(root, (str, os.PathLike)) else None
-    if not (prefix and common.startswith(prefix)): prefix = common[:common.rfind('/') + 1] if os.path.isabs(common) else ''
+    if not (prefix and common.startswith(prefix)): prefix = common[:common.rfind('/') + 1]
     return [path.removeprefix(prefix) for path in paths]
 
 # %% ../../nbs/data/identity.ipynb #0b191929
@@ -54,13 +54,13 @@ def image_ids(dataset: Any) -> Sequence[ImageId]:
 # %% ../../nbs/data/identity.ipynb #51de6a72
 def _transforms(source: Any) -> Iterator[Any]:
     "The steps of the transform of a loader or a data set."
-    transform = getattr(source, 'transform', None)
-    if transform is not None: yield from getattr(transform, 'transforms', [transform])
+    if hasattr(source, 'after_item'): yield from (*source.after_item.fs, *source.after_batch.fs)  # fastai
+    elif (transform := getattr(source, 'transform', None)) is not None: yield from getattr(transform, 'transforms', [transform])
     elif (inner := getattr(source, 'dataset', None)) is not None: yield from _transforms(inner)
 
 def describe_transform(source: Any) -> str | None:
     "The transform of `source` as one line, if it has one."
-    return re.sub(r' at 0x[0-9a-fA-F]+', '', ' '.join(', '.join(map(repr, _transforms(source))).split())) or None
+    return re.sub(r' at 0x[0-9a-fA-F]+| ?\(enc:\d+,dec:\d+\)', '', ' '.join(', '.join(map(repr, _transforms(source))).split())) or None
 
 def normalization(source: Any) -> tuple[np.ndarray, np.ndarray] | None:
     "The mean and the deviation by which `source` normalises its images, if that is known."

@@ -100,6 +100,9 @@ def _read_json(text: str, position: int, rows: Rows) -> None:
     for line, pairs in _json_objects(text, position, rows):
         keys = tuple(key for key, _ in pairs)
         if not keys or (not rows.lines and not roles_in(keys) and line == 1 and '{' in text[position + 1:]): continue  # a title
+        if not rows.lines and all(isinstance(value, tuple) for _, value in pairs):
+            raise ValueError(f"{rows.where(line)}: this JSON is stored by column. "
+                             "Write one object per image (in pandas, orient='records').")
         if keys not in known: known[keys] = find_columns(keys, rows.where(line))
         rows.add(line, [_json_cell(value) for _, value in pairs], known[keys])
 

@@ -24,10 +24,10 @@ def floor_doubts(floor: float) -> Iterator[str]:
 def chance_doubts(who: str, record: Evaluation) -> Iterator[str]:
     "A warning if `record` is hardly better than guessing."
     if record.accuracy is None or record.targets is None or record.n < 20: return
-    chance = 1 / (record.width or len(np.union1d(record.targets, record.predictions)))
+    chance = 1 / (record.width or len(record.class_names or ()) or len(np.union1d(record.targets, record.predictions)))
     if chance < 1 and record.accuracy <= chance + np.clip(chance, 0.01, 0.1):
         yield (f'{who} scores {percent(record.accuracy)} %, which is near chance ({percent(chance)} %). The usual causes are class order '
-               '(pass classes=), normalisation (mean and deviation) and channel order (RGB or BGR).')
+               '(pass classes=, and number from 0), normalisation (mean and deviation) and channel order (RGB or BGR).')
 
 # %% ../../nbs/quality/doubts.ipynb #049a95a5
 def _toss_ups(record: Evaluation) -> np.ndarray:
@@ -45,7 +45,7 @@ def tie_doubts(reference: Evaluation, candidate: Candidate, rule: Rule) -> Itera
     extremes = [(ours | our_ties, theirs & ~their_ties), (ours & ~our_ties, theirs | their_ties)]
     verdicts = {rule.verdict(int((a & ~b).sum()), int((b & ~a).sum()), record.n)['verdict'] for a, b in extremes} - {candidate.verdict}
     if verdicts:
-        yield (f"Ties between the top two logits decide {(our_ties | their_ties).sum():,} images for '{candidate.name}'. "
+        yield (f"Ties between the top two logits decide {(our_ties | their_ties).sum():,} of the images for '{candidate.name}'. "
                "The lower class wins "
                f"here; broken another way, the verdict could be {' or '.join(sorted(verdicts))}. "
                "Keeping the last layer in float32 avoids ties.")

@@ -6,6 +6,7 @@
 __all__ = ['as_picture', 'flip_gallery']
 
 # %% ../../nbs/quality/gallery.ipynb #472d9355
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
@@ -51,15 +52,20 @@ def _indices_in(images: Images, record: Evaluation) -> Sequence[int]:
     return [offered[row] for row in match_ids(record.ids, images.ids(offered), ('the comparison', 'the data'))]
 
 # %% ../../nbs/quality/gallery.ipynb #275fbf6c
+def _caption(class_name: str) -> str: return label(re.sub(r'^n\d{8}\W+([^,]+).*', r'\1', class_name), 18)  # a WordNet id says little
+
 def flip_gallery(name: str, reference: Evaluation, record: Evaluation, images: Images, which: str, most: int) -> Figure:
     "Up to `most` of the images on which two paired records differ."
     groups = _groups(reference, record)
     chosen, indices = _choose(groups, which, most), _indices_in(images, reference)
     columns = min(max(len(chosen), 2), 4)
     rows = -(-len(chosen) // columns)
-    figure = new_figure(2 * columns, 0.4 + 2.3 * rows)
+    height = 0.35 + 2.5 * rows  # inches; each picture has two lines above it and three below
+    figure = new_figure(2 * columns, height)
+    figure.set_layout_engine('none')
+    if rows: figure.subplots_adjust(0.02, 0.6 / height, 0.98, 1 - 0.75 / height, 0.15, 1 / 1.5)
     counts = ', '.join(f'{found.sum():,} {kind}' for kind, found in groups.items())
-    figure.suptitle(f'{label(name, 24)}: {counts} ({len(chosen)} shown)', fontsize=10)
+    figure.suptitle(f'{label(name, 24)}: {counts} ({len(chosen)} shown)', fontsize=10, y=1 - 0.08 / height)
     for place, inputs in enumerate(fetch(images, [indices[row] for _, row in chosen]) if chosen else []):
         (kind, row), axes = chosen[place], figure.add_subplot(rows, columns, place + 1, xticks=[], yticks=[])
         axes.imshow(as_picture(inputs, normalization(images.source)), cmap='gray', vmin=0, vmax=1)
@@ -67,7 +73,7 @@ def flip_gallery(name: str, reference: Evaluation, record: Evaluation, images: I
         image = record.ids[row]
         name_shown = label(image.rpartition('/')[2], 24) if isinstance(image, str) else f'image {image}'
         axes.set_title(f'{kind}\n{name_shown}', fontsize=8)
-        axes.set_xlabel('\n'.join(f'{who}: {label(name_of_class(record, classes[row]), 18)}' for who, classes in answers
+        axes.set_xlabel('\n'.join(f'{who}: {_caption(name_of_class(record, classes[row]))}' for who, classes in answers
                                   if classes is not None),
                         fontsize=8)
     return figure

@@ -6,7 +6,6 @@
 __all__ = ['match_ids', 'pair']
 
 # %% ../../nbs/quality/pairing.ipynb #e2702d8e
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,28 +14,36 @@ import numpy as np
 
 from ..core.messages import first_few
 from ..data.identity import ImageId
+from ..data.labels import name_index
+from ..data.tables import check_strangers
 from .evaluation import PER_IMAGE, Evaluation, name_of_class
 
-# %% ../../nbs/quality/pairing.ipynb #77839a5c
-def _rows_by_tail(ours: Sequence[str], theirs: Sequence[str]) -> list[int] | None:
-    depth = min(image.count('/') for image in (*ours, *theirs)) + 1
-    def tail(image: str) -> str: return '/'.join(image.split('/')[-depth:])
-    place = {tail(image): row for row, image in enumerate(theirs)}
-    rows = [place.get(tail(image), -1) for image in ours]
-    if sorted(rows) != list(range(len(theirs))): return None
-    nested = (f'/{a}'.endswith(f'/{theirs[row]}') or f'/{theirs[row]}'.endswith(f'/{a}') for a, row in zip(ours, rows, strict=True))
-    return rows if all(nested) else None
+# %% ../../nbs/quality/pairing.ipynb #93333136
+def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
+    "For each side, the row of each id, cut to as many folders as the shortest has."
+    depth = min(str(image).count('/') for side in sides for image in side) + 1
+    return [{'/'.join(str(image).split('/')[-depth:]): row for row, image in enumerate(side)} for side in sides]
+
+def _nested(a: ImageId, b: ImageId) -> bool: return f'/{a}'.endswith(f'/{b}') or f'/{b}'.endswith(f'/{a}')
+
+def _counterparts(reference: Sequence[ImageId], other: Sequence[ImageId]) -> dict[int, int]:
+    "The row in `other` for each row of `reference` that has one."
+    place = {image: row for row, image in enumerate(other)}
+    exact = {row: place[image] for row, image in enumerate(reference) if image in place}
+    if len(exact) == len(reference): return exact
+    ours, theirs = _by_tail(reference, other)
+    if len(ours) < len(reference) or len(theirs) < len(other): return exact
+    return {row: theirs[tail] for tail, row in ours.items() if tail in theirs and _nested(reference[row], other[theirs[tail]])}
 
 def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
               sides: Sequence[str] = ('the reference', 'the candidate')) -> list[int]:
     "For each id in `reference`, its row in `other`; `sides` is what an error calls the two."
-    place = {image: row for row, image in enumerate(other)}
-    if len(reference) == len(other) and all(image in place for image in reference): return [place[image] for image in reference]
-    if rows := _rows_by_tail(list(map(str, reference)), list(map(str, other))): return rows
-    known = set(reference)
-    only = [image for image in reference if image not in place], [image for image in other if image not in known]
+    rows = _counterparts(reference, other)
+    if len(rows) == len(reference) == len(other): return list(rows.values())
+    only = [[image for row, image in enumerate(ids) if row not in found] for ids, found in ((reference, rows), (other, set(rows.values())))]
     differences = '; '.join(f'only {side} has {first_few(images)}' for side, images in zip(sides, only, strict=True) if images)
-    raise ValueError(f'The two sides do not cover the same images: {differences}. Run both on the same data, with the same kind of id.')
+    fix = 'Run both on the same data.' if rows else 'Give both the same kind of id: paths with their extensions, or indices.'
+    raise ValueError(f'The two sides do not cover the same images: {differences}. {fix}')
 
 # %% ../../nbs/quality/pairing.ipynb #16f8e952
 def _renumbered(record: Evaluation, into: Evaluation) -> Evaluation:
@@ -45,8 +52,8 @@ def _renumbered(record: Evaluation, into: Evaluation) -> Evaluation:
     used = np.unique(np.concatenate([array.ravel() for array in arrays.values()]))
     own, names = [name_of_class(record, index) for index in used.tolist()], list(into.class_names or ())
     if into.by_name: names += sorted(set(own) - set(names))
-    counts, index = Counter(names), {name: i for i, name in enumerate(names)}
-    if unclear := [name for name in own if counts[name] != 1]:
+    index = name_index(names)
+    if unclear := [name for name in own if index.get(name, -1) < 0]:
         raise ValueError(f"The classes {first_few(unclear)} of '{record.name}' are not each exactly one of the classes of '{into.name}' "
                          f"({first_few(names) or 'which have no names'}). Spell them alike, or pass the model's class names as classes=.")
     table = np.array([index[name] for name in own])
@@ -65,7 +72,7 @@ def _in_common_classes(reference: Evaluation, candidate: Evaluation) -> tuple[Ev
 def _readings(reference: Evaluation, candidate: Evaluation) -> Iterator[tuple[Evaluation, Evaluation]]:
     yield _in_common_classes(reference, candidate)
     for table, model in ((candidate, reference), (reference, candidate)):
-        if table.indices is not None or not model.class_names or not all(map(str.isdigit, model.class_names)): continue
+        if table.width or table.preprocessing or not model.class_names or not all(map(str.isdigit, model.class_names)): continue
         try: renumbered = _renumbered(replace(table, class_names=None), model)
         except ValueError: continue
         yield (model, renumbered) if table is candidate else (renumbered, model)
@@ -77,17 +84,30 @@ def _label_differences(reference: Evaluation, candidate: Evaluation) -> str:
                       f'{name_of_class(candidate, theirs[row])} in the candidate' for row in rows[:3])
     return f'The labels differ on {len(rows):,} of {reference.n:,} images: {shown}. Use the same data, with classes numbered from 0.'
 
-def _check_heads(reference: Evaluation, candidate: Evaluation) -> None:
+def _head_difference(reference: Evaluation, candidate: Evaluation) -> str:
     widths = {record.width for record in (reference, candidate)} - {None}
     largest = max(int(record.predictions.max()) for record in (reference, candidate))
-    if len(widths) > 1 or any(largest >= width for width in filter(None, widths)):
-        heads = [record.width or f'at least {record.predictions.max() + 1}' for record in (reference, candidate)]
-        raise ValueError(f'The reference has {heads[0]} classes and the candidate {heads[1]}, so their class numbers may mean different '
-                         'things. Evaluate each with its own class names as classes=.')
+    if len(widths) < 2 and all(largest < width for width in filter(None, widths)): return ''
+    heads = [record.width or f'at least {record.predictions.max() + 1}' for record in (reference, candidate)]
+    return (f'The reference has {heads[0]} classes and the candidate {heads[1]}, so their class numbers may mean different things. '
+            'Number them from 0, or evaluate each with its own class names as classes=.')
+
+def _only_reading(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
+    readings = list(_readings(reference, candidate))
+    faults = [_label_differences(*sides) or _head_difference(*sides) for sides in readings]
+    sound = [sides for sides, fault in zip(readings, faults, strict=True) if not fault]
+    if not sound: raise ValueError(faults[0])
+    if any((ours.predictions != first.predictions).any() for sides in sound[1:] for ours, first in zip(sides, sound[0], strict=True)):
+        raise ValueError("The classes are named by numbers, so the table's numbers could be those names or indices into the head. Add a "
+                         'label column, written the same way as the predictions, which shows which.')
+    return sound[0]
 
 # %% ../../nbs/quality/pairing.ipynb #c25750b8
 def _completed(record: Evaluation, other: Evaluation) -> Evaluation:
     unknown = [name for name in ('targets', 'indices', 'class_names') if getattr(record, name) is None]
+    if record.by_name and record.targets is None and other.targets is not None:
+        names = np.array(record.class_names, object)
+        check_strangers(set(names[other.targets]), names[record.predictions].tolist(), lambda row: f'{record.name}, id {record.ids[row]!r}')
     return replace(record, **{name: getattr(other, name) for name in unknown})
 
 def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
@@ -97,8 +117,5 @@ def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Eval
                          'Switch the shuffling off, or run both models in one call of `compare`.')
     rows = match_ids(reference.ids, candidate.ids)
     reordered: dict[str, Any] = {name: array[rows] for name in PER_IMAGE if (array := getattr(candidate, name)) is not None}
-    readings = list(_readings(reference, replace(candidate, ids=reference.ids, **reordered)))
-    reference, candidate = next((sides for sides in readings if not _label_differences(*sides)), readings[0])
-    if differences := _label_differences(reference, candidate): raise ValueError(differences)
-    _check_heads(reference, candidate)
+    reference, candidate = _only_reading(reference, replace(candidate, ids=reference.ids, **reordered))
     return _completed(reference, candidate), _completed(candidate, reference)

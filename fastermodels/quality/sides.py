@@ -86,8 +86,8 @@ class Sides:
         "Pair every candidate with the reference, and return the reference with all that they add to it."
         reference = dict(self.records())[None]
         if ran and None not in ran: reference = replace(reference, indices=None)  # `lost` counts in today's data set
-        for key, record in 2 * sorted(self.records(), key=lambda item: item[0] not in ran):  # what the last one adds, the first gets too
-            if key is None: continue
+        for key in 2 * sorted(self.entries, key=lambda key: key not in ran):  # twice: what the last one adds, the first gets too
+            if key is None or (record := self.entries[key].record) is None: continue
             with self.handling(key):
                 reference, record = pair(reference, record)
                 self.entries[key] = replace(self.entries[key], record=record)

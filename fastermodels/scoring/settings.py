@@ -37,6 +37,7 @@ class Settings:
     threshold: float | None = None
     outputs: Outputs = 'auto'
     keep_going: bool = False  # a candidate's error is recorded, not raised
+    latency: bool = False     # time the models after the pass
     alone: bool = False       # there is one model, so an error need not name it
 
     def output_kind(self, key: Key) -> OutputKind | None:

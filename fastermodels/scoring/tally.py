@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import take_rows
+from ..core.messages import one_line
 from ..data.batches import Batch
 from .divergence import OutputKind, Readings, divergences, readings, row_looks
 from .outputs import Answers
@@ -40,9 +41,7 @@ def _answer(scorer: Scorer, batch: Batch) -> Answers:
     except Exception as error:
         hint = next((note for note in getattr(error, '__notes__', ()) if note.startswith(CRASHED)), None)
         if hint is None: raise
-        said = str(error).strip().splitlines() or ['']  # TorchScript puts the cause below a long traceback
-        cause = said[-1] if 'TorchScript' in said[0] else f'{type(error).__name__}: {" ".join(said)}'
-        raise ValueError(f'It crashed on {_crashing_image(scorer, batch)} ({cause}). {hint}') from error
+        raise ValueError(f'It crashed on {_crashing_image(scorer, batch)} ({one_line(error)}). {hint}') from error
 
 # %% ../../nbs/scoring/tally.ipynb #046dd27c
 Columns = dict[str, np.ndarray]

@@ -17,6 +17,7 @@ website:
     contents:
       - index.ipynb
       - guide/tutorial.ipynb
+      - guide/profiling.ipynb
       - eval.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb

@@ -21,7 +21,7 @@ def table_scaling() -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         for kind in ('csv', 'jsonl'):
             paths = [_write_table(Path(folder)/f'{n}.{kind}', n) for n in (50_000, 500_000)]
-            small, large = median_seconds(*(partial(Evaluation.load, path) for path in paths), rounds=3)
+            small, large = median_seconds(*(partial(Evaluation.load, path) for path in paths), rounds=7)
             yield Figure(f'{kind}, 500,000 rows / 50,000 rows', large / small, f'{large:.2f} s and {small:.2f} s; the target is about 10')
 
 

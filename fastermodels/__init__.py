@@ -15,6 +15,8 @@ _HOMES = {
     'params': 'cost.counts',
     'macs': 'cost.counts',
     'peak_activation_bytes': 'cost.counts',
+    'profile': 'cost.profiling',
+    'latency': 'cost.stopwatch',
     'evaluate': 'quality.running',
     'compare': 'quality.running',
     'Evaluation': 'quality.evaluation',

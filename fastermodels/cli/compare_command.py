@@ -29,6 +29,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add(parser, '--outputs', one_of('auto', 'logits', 'probabilities'), default='auto', metavar='KIND',
         help='for KL: logits or probabilities')
     add(parser, '--threshold', number, metavar='VALUE', help='for one output per image: the value above which it means class 1')
+    parser.add_argument('--latency', action='store_true', help='also time each model on one image')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add_data_arguments(parser)
     files = parser.add_argument_group('files to write')
@@ -50,7 +51,7 @@ def _run(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.quality.running import compare
     dl, classes = open_data(args)
     result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
-                     outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold)
+                     latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold)
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
     if args.report:

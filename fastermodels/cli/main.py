@@ -15,6 +15,7 @@ from typing import Any
 from .. import __version__
 from .arguments import Command, bad_values
 from .compare_command import COMPARE
+from .profile_command import PROFILE
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
 
@@ -26,7 +27,7 @@ def _demo(args: Namespace) -> tuple[Any, bool]:
     return demo_comparison(), True
 
 DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)
-COMMANDS = {command.name: command for command in (DEMO, COMPARE)}
+COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE)}
 _EXIT_CODES = 'exit codes: 0 every check passed, 1 could not run, 2 bad arguments, 3 a check did not pass, 130 interrupted'
 
 # %% ../../nbs/cli/main.ipynb #c5f0a68e
@@ -45,8 +46,9 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     return top, parsers
 
 def _in_flags(message: str) -> str:
-    "`message` with its advice about Python's `classes=` and `threshold=` put as flags."
+    "`message` with its advice about Python's arguments put as flags."
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
+    message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
     return re.sub(r'\b(classes|threshold)=(?=[ .)]|$)', r'--\1', message)
 
 def _say(kind: str, message: object) -> None: print(f"fastermodels: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)

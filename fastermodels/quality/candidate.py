@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..core.display import Shown, Table
+from ..cost.timings import Timing
 from ..data.identity import ImageId
 from .evaluation import COSTS, Evaluation
 from .layout import candidate_table
@@ -40,8 +41,10 @@ class Candidate(Shown):
     agreement_interval: tuple[float, float] | None = None
     kl: float | None = None
     params: int | None = None
+    weight_bytes: int | None = None
     macs: int | None = None
     peak_activation_bytes: int | None = None
+    latency: Timing | None = None
     missing: Mapping[str, str] = field(default_factory=dict)
     error: str | None = None
     lost: np.ndarray | None = None
@@ -99,10 +102,10 @@ def _accuracy_fields(reference: Evaluation, record: Evaluation, rule: Rule) -> d
     score = {'k': record.k, 'accuracy': record.accuracy, 'interval': rule.interval(record.k, record.n), 'top5': record.top5}
     return flips | score | rule.verdict(len(flips['lost']), len(flips['gained']), record.n)
 
-def judge(name: str, reference: Evaluation, record: Evaluation, rule: Rule, kl: float | str) -> Candidate:
+def judge(name: str, reference: Evaluation, record: Evaluation, rule: Rule, kl: float | str, latency: Timing | None = None) -> Candidate:
     "The verdict on `record`, which is paired with `reference`. `kl` is the divergence, or why there is none."
     same, n = int(np.count_nonzero(reference.predictions == record.predictions)), record.n
     missing = {**record.missing, **({'kl': kl} if isinstance(kl, str) else {})}
     return Candidate(name, n=n, agreement=same / n, agreement_interval=rule.interval(same, n), kl=None if isinstance(kl, str) else kl,
-                     missing=missing, evaluation=record, **{cost: getattr(record, cost) for cost in COSTS},
+                     latency=latency, missing=missing, evaluation=record, **{cost: getattr(record, cost) for cost in COSTS},
                      **_accuracy_fields(reference, record, rule))

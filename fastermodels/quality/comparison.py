@@ -15,6 +15,7 @@ from ..core.display import Shown, Table
 from ..core.files import PathLike
 from ..core.messages import first_few
 from ..core.records import Format
+from ..cost.timings import Timing
 from .candidate import Candidate, Rule, judge
 from .classes import PerClass, class_rows
 from .doubts import chance_doubts, floor_doubts, tie_doubts
@@ -35,6 +36,13 @@ class Entry:
     record: Evaluation | None = None
     kl: float | str = ''
     error: str | None = None
+    latency: Timing | None = None
+
+def _timing_fields(timing: Timing | None) -> dict[str, Any] | None: return timing.as_dict() if timing else None
+
+def _timing(stored: dict[str, Any] | None) -> Timing | None:
+    if stored and stored['speedup_interval']: stored['speedup_interval'] = tuple(stored['speedup_interval'])
+    return Timing(**stored) if stored else None
 
 # %% ../../nbs/quality/comparison.ipynb #6d498f11
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,6 +52,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
     _entries: Mapping[str, Entry]
     floor: float
     simultaneous: bool = False
+    reference_latency: Timing | None = None
     _data: Any = field(default=None)  # the dataloader, for `show_flips`; never saved
 
     @property
@@ -51,7 +60,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
 
     @cached_property
     def _candidates(self) -> dict[str, Candidate]:
-        return {name: judge(name, self.reference, entry.record, self._rule, entry.kl) if entry.record
+        return {name: judge(name, self.reference, entry.record, self._rule, entry.kl, entry.latency) if entry.record
                 else Candidate(name, 'fail', f'Not scored. {entry.error}', error=entry.error) for name, entry in self._entries.items()}
 
     def __getitem__(self, name: str) -> Candidate:
@@ -61,7 +70,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
     def __iter__(self) -> Iterator[str]: return iter(self._entries)
     def __len__(self) -> int: return len(self._entries)
     def __bool__(self) -> bool: return all(self.values())
-    def __reduce__(self) -> tuple[Any, ...]: return Comparison, (self.reference, self._entries, self.floor, self.simultaneous)
+    def __getstate__(self) -> dict[str, Any]: return vars(self) | {'_data': None}
     def _tables(self) -> list[Table]: return comparison_tables(self, self._rule)
 
     @cached_property
@@ -86,14 +95,14 @@ class Comparison(Shown, Mapping[str, Candidate]):
 
     def plot(
         self,
-        x: str = 'delta',  # or a cost, such as 'macs', for accuracy against it
+        x: str = 'delta',  # or a cost, such as 'macs' or 'latency', for accuracy against it
         *,
         ax: Any = None,    # matplotlib axes to draw on; by default a new figure
     ) -> 'Figure':
         "A forest plot of the deltas against the floor, or accuracy against a cost with the Pareto front."
         from fastermodels.quality.plots import cost_plot, forest_plot
-        candidates = list(self.values())
-        return forest_plot(candidates, self._rule, ax) if x == 'delta' else cost_plot(self.reference, candidates, self._rule, x, ax)
+        if x == 'delta': return forest_plot(list(self.values()), self._rule, ax)
+        return cost_plot(self.reference, list(self.values()), self._rule, x, ax, self.reference_latency)
 
     def show_flips(
         self,
@@ -114,7 +123,8 @@ class Comparison(Shown, Mapping[str, Candidate]):
         "The verdicts with all their figures, ready for JSON."
         return {'schema_version': 1, 'passed': bool(self), 'floor': self.floor, 'ci_method': 'score', 'confidence': 1 - self._rule.alpha,
                 'simultaneous': self.simultaneous, 'kl_epsilon': EPSILON, 'warnings': list(self.warnings),
-                'reference': self.reference.as_dict(), 'candidates': {name: candidate.as_dict() for name, candidate in self.items()}}
+                'reference': self.reference.as_dict() | {'latency': _timing_fields(self.reference_latency)},
+                'candidates': {name: candidate.as_dict() for name, candidate in self.items()}}
 
     def save(
         self,
@@ -123,10 +133,12 @@ class Comparison(Shown, Mapping[str, Candidate]):
         force: bool = False,  # replace any other file too
     ) -> None:
         "Write the records of all the models to one file."
-        entries = [{'name': name, 'record': entry.record and to_record(entry.record), 'kl': entry.kl, 'error': entry.error}
+        entries = [{'name': name, 'record': entry.record and to_record(entry.record), 'kl': entry.kl, 'error': entry.error,
+                    'latency': _timing_fields(entry.latency)}
                    for name, entry in self._entries.items()]
         FORMAT.save(path, {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': 'score',
-                           'reference': to_record(self.reference), 'candidates': entries}, force)
+                           'reference': to_record(self.reference), 'reference_latency': _timing_fields(self.reference_latency),
+                           'candidates': entries}, force)
 
     @staticmethod
     def load(
@@ -134,6 +146,8 @@ class Comparison(Shown, Mapping[str, Candidate]):
     ) -> 'Comparison':
         "Read a comparison. No model is needed, and torch is not imported."
         def build(stored: dict[str, Any]) -> Comparison:
-            entries = {c['name']: Entry(c['record'] and from_record(c['record']), c['kl'], c['error']) for c in stored['candidates']}
-            return Comparison(from_record(stored['reference']), entries, stored['floor'], stored['simultaneous'])
+            entries = {c['name']: Entry(c['record'] and from_record(c['record']), c['kl'], c['error'], _timing(c['latency']))
+                       for c in stored['candidates']}
+            return Comparison(from_record(stored['reference']), entries, stored['floor'], stored['simultaneous'],
+                              _timing(stored['reference_latency']))
         return FORMAT.load(path, build)

@@ -25,7 +25,7 @@ from ..stats.proportion import wilson
 
 # %% ../../nbs/quality/evaluation.ipynb #c62e740b
 FORMAT = Format('evaluation', version=1)
-COSTS = {'params': 'params', 'macs': 'MACs', 'peak_activation_bytes': 'peak bytes'}  # each with its heading
+COSTS = {'params': 'params', 'weight_bytes': 'weight bytes', 'macs': 'MACs', 'peak_activation_bytes': 'peak bytes'}  # each with its heading
 PER_IMAGE = ('predictions', 'targets', 'indices', 'top_classes', 'top_scores')
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -45,6 +45,7 @@ class Evaluation(Shown):
     fingerprint: str | None = None
     preprocessing: Mapping[str, Any] = field(default_factory=dict)
     params: int | None = None
+    weight_bytes: int | None = None
     macs: int | None = None
     peak_activation_bytes: int | None = None
     missing: Mapping[str, str] = field(default_factory=dict)  # why a cost is `None`
@@ -92,7 +93,11 @@ class Evaluation(Shown):
         encoding: str | None = None,           # for a table that is not in Unicode or Windows' Western code page
     ) -> 'Evaluation':
         "Read a record, or a table of predictions made elsewhere."
-        if Path(path).expanduser().is_file() and record_kind(path): return FORMAT.load(path, from_record)
+        kind = record_kind(path) if Path(path).expanduser().is_file() else None
+        if kind == 'comparison':
+            raise ValueError(f"'{path}' holds several models. It is a saved comparison: take `Comparison.load(path).reference`, or on the "
+                             'command line write the reference alone with --save-reference.')
+        if kind: return FORMAT.load(path, from_record)
         head = model_classes(classes)
         table = read_predictions(path, head, encoding)
         return Evaluation(Path(path).name, table.ids, table.predictions, table.targets, class_names=table.names or head,

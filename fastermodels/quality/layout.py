@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..core.display import Table, p_value, percent, percent_range, points_range
+from ..cost.timings import milliseconds, timing_table
 from .evaluation import COSTS, Evaluation
 
 # %% ../../nbs/quality/layout.ipynb #a607cfaf
@@ -57,6 +58,7 @@ def candidate_table(candidate: Any) -> Table:
     "One candidate on its own, a figure per line."
     cells = _verdict_cells(candidate, candidate.interval)
     if not candidate.error: cells |= _change_cells(candidate) | _cost_cells(candidate)
+    if candidate.latency: cells['p50 ms'] = milliseconds(candidate.latency.p50_ms)
     notes = [candidate.reason, *_grouped((COSTS.get(name, 'KL'), why) for name, why in candidate.missing.items())]
     return Table(['', cells.pop('model')], [list(pair) for pair in cells.items()], notes=notes)
 
@@ -77,7 +79,7 @@ def _preprocessing_notes(reference: Evaluation, candidates: Sequence[Any]) -> li
             reference.preprocessing)) + _grouped(others)
 
 def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
-    "The three tables of `comparison`."
+    "The tables of `comparison`."
     reference, candidates = comparison.reference, list(comparison.values())
     scored = [candidate for candidate in candidates if not candidate.error]
     models, own_interval = [reference, *scored], None if reference.k is None else rule.interval(reference.k, reference.n)
@@ -92,4 +94,5 @@ def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
     reasons = dict.fromkeys((model.name, why) for model in models for cost, why in model.missing.items() if cost in COSTS)
     costs = _table([_cost_cells(reference), *(_cost_cells(c, reference) for c in scored)], ('model', *COSTS.values()), 'What did it buy?',
                    _grouped(reasons))
-    return [verdicts, changes, costs] if scored else [verdicts]
+    timings = [timing for timing in (comparison.reference_latency, *(c.latency for c in scored)) if timing]
+    return [verdicts, changes, costs, *([timing_table(timings)] if timings else [])] if scored else [verdicts]

@@ -15,6 +15,7 @@ from matplotlib.ticker import EngFormatter
 
 from ..core.display import points_range
 from ..core.figures import BLUE, GREY, ORANGE, label, new_axes
+from ..cost.timings import Timing
 from .candidate import Candidate, Rule
 from .evaluation import Evaluation
 
@@ -56,7 +57,8 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, flo
     return front
 
 # %% ../../nbs/quality/plots.ipynb #abbb891c
-COST_AXES = {'params': 'parameters (count)', 'macs': 'multiply-accumulates per image',
+COST_AXES = {'params': 'parameters (count)', 'weight_bytes': 'weights (bytes)', 'latency': 'median time for one image (ms)',
+             'macs': 'multiply-accumulates per image',
              'peak_activation_bytes': 'peak activation memory (bytes)'}
 
 def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, float]]) -> None:
@@ -68,13 +70,18 @@ def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, 
         axes.annotate(label(names[i], 28), points[i], (1.04, heights[-1]), textcoords='axes fraction', va='center', fontsize=9, zorder=1,
                       arrowprops={'arrowstyle': '-', 'color': '#bbbbbb', 'linewidth': 0.6, 'relpos': (0, 0.5), 'shrinkB': 4})
 
-def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, cost: str, axes: Any = None) -> Figure:
+def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, cost: str, axes: Any = None,
+              reference_latency: Timing | None = None) -> Figure:
     "Top-1 against `cost`, for each model that has both."
     if cost not in COST_AXES: raise ValueError(f"x must be 'delta' or one of {list(COST_AXES)}, not {cost!r}.")
     everyone: list[Any] = [reference, *candidates]
-    models = [model for model in everyone if getattr(model, cost) is not None and model.k is not None]
-    if not models: raise ValueError(f'No model has both an accuracy and {cost}. The table says why.')
-    axes, points = axes or new_axes(7.5, 4.2), [(getattr(model, cost), 100 * model.accuracy) for model in models]
+    def value(model: Any) -> Any:
+        found = reference_latency if model is reference and cost == 'latency' else getattr(model, cost)
+        return getattr(found, 'p50_ms', found)
+    models = [model for model in everyone if value(model) is not None and model.k is not None]
+    hint = 'Compare with latency=True, on labelled images.' if cost == 'latency' else 'The table says why.'
+    if not models: raise ValueError(f'No model has both an accuracy and {cost}. {hint}')
+    axes, points = axes or new_axes(7.5, 4.2), [(value(model), 100 * model.accuracy) for model in models]
     for model, (x, y) in zip(models, points, strict=True):
         (lo, hi), verdict = rule.interval(model.k, model.n), getattr(model, 'verdict', 'reference')
         axes.plot([x, x], [100 * lo, 100 * hi], color=_MARKERS[verdict]['color'], linewidth=1, marker='_', alpha=0.6)
@@ -84,7 +91,7 @@ def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule
     left_out = ', '.join(model.name for model in everyone if not any(model is shown for shown in models))
     axes.set(xmargin=0.08, ylabel=f'top-1 accuracy (%, {_level(rule)})',
              xlabel=COST_AXES[cost] + (f'\nnot known for {label(left_out, 70)}' if left_out else ''))
-    axes.xaxis.set_major_formatter(EngFormatter())
+    if cost != 'latency': axes.xaxis.set_major_formatter(EngFormatter())
     _name_points(axes, [model.name for model in models], points)
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9, columnspacing=1, handletextpad=0.3)
     return axes.figure

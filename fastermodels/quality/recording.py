@@ -7,17 +7,22 @@ __all__ = ['record_models']
 
 # %% ../../nbs/quality/recording.ipynb #00fccb9e
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from secrets import token_hex
 from typing import Any
 
 from ..core.arrays import Inputs, arrays_in
-from ..cost.counts import forward_pass, params, peak_bytes, total_macs
+from ..cost.counts import peak_bytes, total_macs
+from ..cost.readers import reader_for
+from ..cost.stopwatch import Stopwatch, take_turns
+from ..cost.timings import Timing
 from ..data.identity import describe_transform
 from ..data.images import Images
 from .comparison import Entry
 from .evaluation import Evaluation
 from .sides import side_name
+from ..runners.registry import as_device
 from ..scoring.divergence import KINDS, NOT_TOGETHER, OutputKind, output_kind
 from ..scoring.passes import Pass
 from ..scoring.scorer import Scorer
@@ -26,9 +31,12 @@ from ..scoring.tally import Columns
 
 # %% ../../nbs/quality/recording.ipynb #9e77de65
 def _costs(model: Any, sample: Inputs) -> dict[str, Any]:
-    forward = cache(lambda: forward_pass(model, sample))
-    counters: dict[str, Callable[[], int]] = {'params': lambda: params(model), 'macs': lambda: total_macs(forward()),
-                                              'peak_activation_bytes': lambda: peak_bytes(forward())}
+    reader = cache(lambda: reader_for(model))
+    forward = cache(lambda: reader().forward(sample))
+    counters: dict[str, Callable[[], int]] = {
+        'params': lambda: sum(weight.params for weight in reader().weights),
+        'weight_bytes': lambda: sum(weight.nbytes for weight in reader().weights),
+        'macs': lambda: total_macs(forward()), 'peak_activation_bytes': lambda: peak_bytes(forward())}
     found: dict[str, Any] = {'missing': {}}
     for cost, count in counters.items():
         try: found[cost] = count()
@@ -42,7 +50,7 @@ def _mean_kl(reference: Columns | None, own: Columns, stated: Sequence[OutputKin
     if 'kl' not in own: return 'KL needs floating-point outputs for every class from both models, not class ids or integers.'
     ours, theirs = (kind or output_kind(columns['looks']) for kind, columns in zip(stated, (reference, own), strict=True))
     if ours and theirs: return float(own['kl'][:, KINDS.index(ours), KINDS.index(theirs)].mean())
-    return (f"The outputs of {'this model' if ours else 'the reference'} lie within [0, 1] but do not add up to 1. For KL, pass "
+    return (f"The outputs of {'this model' if ours else 'the reference'} look like probabilities but do not add up to 1. For KL, pass "
             "outputs='logits' or outputs='probabilities'.")
 
 # %% ../../nbs/quality/recording.ipynb #4b058fcd
@@ -53,6 +61,14 @@ def _class_names(scorer: Scorer, labelled: bool) -> list[str] | None:
 def _preprocessing(scored: Pass) -> dict[str, Any]:
     inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(scored.sample)]
     return {'inputs': inputs, 'transform': describe_transform(scored.images.source)}
+
+def _timings(scored: Pass, names: Mapping[Key, str]) -> dict[Key, Timing]:
+    device = as_device(scored.settings.device)
+    timings = take_turns([Stopwatch(name, scored.tallies[key].scorer.runner, device, scored.sample, 1) for key, name in names.items()])
+    if None not in names:
+        note = 'The reference was not run here, so there is no speed-up.'
+        timings = [replace(timing, speedup=None, speedup_interval=None, note=timing.note or note) for timing in timings]
+    return dict(zip(names, timings, strict=True))
 
 def record_models(models: Mapping[Key, Any], images: Images, settings: Settings) -> dict[Key, Entry]:
     "Run `models` on `images` in one pass. The reference has the key `None`."
@@ -69,4 +85,6 @@ def record_models(models: Mapping[Key, Any], images: Images, settings: Settings)
                             scorer.width, stream=stream, fingerprint=scorer.runner.fingerprint(), preprocessing=_preprocessing(scored),
                             **_costs(scorer.runner.model, scored.sample))
         entries[key] = Entry(record, _mean_kl(columns.get(None), own, [settings.output_kind(None), settings.output_kind(key)]))
-    return entries
+    names = {key: entry.record.name for key, entry in entries.items() if entry.record}
+    timings = _timings(scored, names) if settings.latency and names else {}
+    return {key: replace(entry, latency=timings.get(key)) for key, entry in entries.items()}

@@ -23,8 +23,8 @@ th { border-bottom-color: #555 } img { display: block; width: 100%; max-width: 4
 def _plots(comparison: Comparison) -> Iterator[str]:
     scored = [candidate for candidate in comparison.values() if candidate.delta]
     varied = [cost for cost in COSTS if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
-    for x in ['delta', *varied] if scored else []:
-        title = f'Accuracy against {COSTS[x]}' if x in COSTS else 'The deltas against the floor'
+    for x in ['delta', *varied, *['latency'] * any(candidate.latency for candidate in scored)] if scored else []:
+        title = 'The deltas against the floor' if x == 'delta' else f'Accuracy against {COSTS.get(x, x)}'
         yield f'<h2>{title}</h2><img alt="{title}" src="data:image/png;base64,{b64encode(png(comparison.plot(x), dpi=180)).decode()}">'
 
 def _harmed_classes(comparison: Comparison) -> Iterator[str]:

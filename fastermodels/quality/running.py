@@ -7,6 +7,7 @@ __all__ = ['evaluate', 'compare']
 
 # %% ../../nbs/quality/running.ipynb #6a212439
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from ..core.messages import warn
@@ -60,6 +61,7 @@ def compare(
     *,
     simultaneous: bool = False,      # widen the intervals so that picking the best candidate is still safe
     on_error: Literal['raise', 'record'] = 'raise',  # 'record': a candidate that cannot be scored fails alone
+    latency: bool = False,           # also time each model on one image
     outputs: Outputs = 'auto',       # for KL: 'logits' or 'probabilities', or a dict of those by name (and 'reference')
     device: Any = 'cpu',             # where the models are; batches are moved there
     classes: Classes = None,         # the models' class names in order, or 'as_is' if the labels already are their indices
@@ -71,11 +73,14 @@ def compare(
     check_outputs(outputs, named)
     given: dict[Key, Any] = {None: reference, **{name: side for name, side in named.items()}}
     models, sides = {key: side for key, side in given.items() if not is_saved(side)}, Sides(on_error == 'record')
+    if latency and not models: raise ValueError('latency=True needs a model to time, but every side is a saved record. Leave it out.')
     images = _images(dl) if models else None
     saved = {key: side for key, side in given.items() if key not in models}
     if saved: sides.load(saved, model_classes(classes) or (data_classes(images.source) if images and classes is None else None))
     if images and images.plan: sides.check_ids(images)
-    if images: sides.entries |= _record(models, images, Settings(device, classes, threshold, outputs, sides.keep_going))
-    result = Comparison(sides.paired(list(models)), {name: sides.entries[name] for name in named}, floor, bool(simultaneous), dl)
+    if images: sides.entries |= _record(models, images, Settings(device, classes, threshold, outputs, sides.keep_going, bool(latency)))
+    record = sides.paired(list(models))
+    if record.name in named: record = replace(record, name=f'{record.name} (reference)')
+    result = Comparison(record, {name: sides.entries[name] for name in named}, floor, bool(simultaneous), sides.entries[None].latency, dl)
     for doubt in result.warnings: warn(doubt)
     return result

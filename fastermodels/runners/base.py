@@ -45,8 +45,18 @@ class Runner(ABC):
     class_names: Sequence[str] | None = None
 
     @abstractmethod
-    def __call__(self, inputs: Inputs) -> Any:
-        "The model's own output for `inputs`, which fit `limits`. The model cannot change `inputs`."
+    def prepare(self, inputs: Inputs) -> Any:
+        "`inputs`, which fit `limits`, in the form and the place that the model takes. The model cannot change `inputs` through it."
+
+    @abstractmethod
+    def run(self, prepared: Any) -> Any:
+        "The model's own output. This is the part that is timed."
+
+    def __call__(self, inputs: Inputs) -> Any: return self.run(self.prepare(inputs))
+
+    def runtime(self) -> tuple[str, int | None]:
+        "What runs the model, and on how many threads if that is known."
+        return 'a Python function', None
 
     def fingerprint(self) -> str | None:
         "A SHA-256 that changes when the model does, if the model can be looked into."

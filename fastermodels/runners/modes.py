@@ -53,7 +53,8 @@ def is_exported(module: object) -> bool:
     return isinstance(module, fx.GraphModule) and any(getattr(node.target, 'namespace', '') == 'aten' for node in module.graph.nodes)
 
 _TOOL_MADE = ('torch.nn.modules.module.', 'torch.nn.modules.container.Module', 'torch.nn.utils.parametri', 'torch.ao.quantization',
-              'torch.ao.nn.quantized', 'torch.ao.nn.intrinsic.quantized', 'torch.ao.nn.intrinsic.modules', 'torch.ao.nn.sparse')
+              'torch.ao.nn.quantized', 'torch.ao.nn.intrinsic.quantized', 'torch.ao.nn.intrinsic.modules', 'torch.ao.nn.sparse',
+              'torch.export.')
 
 def _class_path(module: nn.Module) -> str:
     if not isinstance(module, torch.jit.ScriptModule): return f'{type(module).__module__}.{type(module).__name__}'
@@ -74,6 +75,7 @@ def _describe(name: str, module: nn.Module) -> str:
 
 def _in_training(name: str, module: nn.Module) -> bool:
     if hasattr(module, '_orig_mod') or is_exported(module): return False  # a compiled wrapper only mirrors its module's flag
+    if isinstance(module, torch.jit.ScriptModule) and _class_path(module).startswith('torch.fx.'): return False  # a traced PT2E graph
     return getattr(module, 'training', False) and not (name and _flag_is_idle(module))
 
 # %% ../../nbs/runners/modes.ipynb #512579ed

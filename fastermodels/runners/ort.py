@@ -102,10 +102,15 @@ class OnnxRunner(Runner):
         size = next((declared.shape[0] for declared in self.declared if declared.shape), None)
         if isinstance(size, int) and size > 0: self.limits = BatchLimits(size, size)
 
-    def __call__(self, inputs: Inputs) -> Any:
+    def prepare(self, inputs: Inputs) -> dict[str, np.ndarray]:
         values = _in_input_order(inputs, [declared.name for declared in self.declared])
-        feed = {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
-        return tuple(self.model.run(self.wanted, feed))
+        return {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
+
+    def run(self, prepared: dict[str, np.ndarray]) -> Any: return tuple(self.model.run(self.wanted, prepared))
+
+    def runtime(self) -> tuple[str, int | None]:
+        provider = self.model.get_providers()[0].removesuffix('ExecutionProvider')
+        return f'onnxruntime {onnxruntime.__version__} ({provider})', self.model.get_session_options().intra_op_num_threads or None
 
     def fingerprint(self) -> str | None:
         try: return _file_hash(self.model)

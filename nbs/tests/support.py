@@ -1,5 +1,5 @@
 "What the test notebooks share."
-import io, subprocess, sys, warnings
+import io, logging, subprocess, sys, warnings
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 
@@ -91,6 +91,24 @@ def torchao_int8(model, config='Int8WeightOnlyConfig'):
     model = deepcopy(model)
     ao.quantize_(model, getattr(ao, config)())
     return model
+
+
+def randomised(model):
+    "`model` in eval mode with no two tensors equal, since exporters merge those that are."
+    for tensor in model.state_dict().values():
+        if tensor.ndim == 1 and tensor.is_floating_point(): tensor.uniform_(0.5, 1)
+    return model.eval()
+
+
+def onnx_int8(path, x, form, **options):
+    "The file `path`, with the input 'x', quantized by ONNX Runtime as 'QDQ', 'QOperator' or 'dynamic'."
+    from onnxruntime import quantization as q
+    logging.disable(logging.WARNING)
+    out, batches = path.with_name(f'{path.stem}_{form}.onnx'), iter([{'x': x.numpy()}])
+    reader = type('Reader', (q.CalibrationDataReader,), {'get_next': lambda _: next(batches, None)})()
+    if form == 'dynamic': q.quantize_dynamic(path, out, weight_type=q.QuantType.QUInt8, **options)
+    else: q.quantize_static(path, out, reader, quant_format=q.QuantFormat[form], activation_type=q.QuantType.QUInt8, **options)
+    return out
 
 
 def export_onnx(model, inputs, path, any_batch=True, names=('x',), **options):

@@ -18,6 +18,7 @@ website:
       - index.ipynb
       - guide/tutorial.ipynb
       - guide/profiling.ipynb
+      - guide/large_runs.ipynb
       - eval.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb

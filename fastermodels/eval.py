@@ -8,6 +8,7 @@ __all__ = ['predictions', 'correct_vector', 'wilson', 'paired_delta', 'PairedDel
 
 # %% ../nbs/eval.ipynb #98dcd54b
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -59,9 +60,12 @@ def correct_vector(
 ) -> np.ndarray:                     # bool
     "Whether `model` is right on each image, in dataloader order."
     scorer, batches = _start(model, dl, device, classes, threshold, allow_shuffle)
-    result = bytearray()
+    result, predicted, largest_label = bytearray(), Counter[int](), 0
     for batch in batches:
         answers = scorer.answer(batch)
-        result += (answers.predictions == scorer.targets(batch, answers)).tobytes()
-    scorer.warn_if_labels_look_local()
+        targets = scorer.targets(batch, answers)
+        result += (answers.predictions == targets).tobytes()
+        predicted.update(answers.predictions.tolist())
+        largest_label = max(largest_label, int(targets.max()))
+    scorer.warn_if_labels_look_local(predicted, largest_label)
     return np.frombuffer(result, bool)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .arguments import Command, add, existing, number, one_of, output, overwrite_problems
+from .arguments import Command, add, count, existing, number, one_of, output, overwrite_problems, speaks
 from .data_flags import add_data_arguments, data_problems, open_data
 
 # %% ../../nbs/cli/compare_command.ipynb #6194c741
@@ -32,6 +32,12 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument('--latency', action='store_true', help='also time each model on one image')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add_data_arguments(parser)
+    long = parser.add_argument_group('long runs')
+    long.add_argument('--early-stop', action='store_true', help='drop each candidate once its verdict is certain')
+    add(long, '--seed', lambda text: 0 if text == '0' else count(text), default=0, metavar='N', help='of the order for --early-stop')
+    add(long, '--checkpoint', output, metavar='FILE', help='save the run here as it goes, and go on from it if it exists')
+    add(long, '--checkpoint-every', count, default=100, metavar='N', help='batches between saves (default: 100)')
+    long.add_argument('--distributed', action='store_true', help='under `torchrun -m fastermodels`, share the batches over the ranks')
     files = parser.add_argument_group('files to write')
     add(files, '--out', output, metavar='FILE', help='the comparison, for Comparison.load')
     add(files, '--report', output, metavar='FILE.html', help='one self-contained page with the tables and the plots')
@@ -44,14 +50,17 @@ def _problems(args: Namespace) -> Iterator[str]:
     if args.data is None and (model := next((side for side in sides if isinstance(side, Path) and not is_saved(side)), None)):
         yield f"--data: needed to run the model '{model}'. Give a folder of images or an .npz."
     yield from data_problems(args)
-    yield from overwrite_problems(args, ['--out', '--report', '--save-reference'], [*sides, args.data, args.classes])
+    yield from overwrite_problems(args, ['--out', '--report', '--save-reference'], [*sides, args.data, args.classes, args.checkpoint])
 
 # %% ../../nbs/cli/compare_command.ipynb #da3de987
 def _run(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.quality.running import compare
     dl, classes = open_data(args)
     result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
-                     latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold)
+                     latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
+                     early_stop=args.early_stop, seed=args.seed,
+                     checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every, distributed=args.distributed)
+    if not speaks(args): return None, True  # torchrun would end rank 0, as it writes, if another rank exited with a failure
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
     if args.report:

@@ -13,7 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from .. import __version__
-from .arguments import Command, bad_values
+from .arguments import Command, bad_values, speaks
 from .compare_command import COMPARE
 from .profile_command import PROFILE
 from ..core.display import printable
@@ -48,20 +48,21 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
 def _in_flags(message: str) -> str:
     "`message` with its advice about Python's arguments put as flags."
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
-    message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
+    message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input').replace('early_stop',
+                                                                                                                     '--early-stop')
     return re.sub(r'\b(classes|threshold)=(?=[ .)]|$)', r'--\1', message)
 
 def _say(kind: str, message: object) -> None: print(f"fastermodels: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)
 
 # %% ../../nbs/cli/main.ipynb #1b3e85fe
 @contextmanager
-def _messages_on_stderr(debug: bool) -> Iterator[None]:
+def _messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
     if not debug: os.environ.setdefault('TORCH_CPP_LOG_LEVEL', 'ERROR')  # read when torch is imported
     with warnings.catch_warnings(), redirect_stdout(sys.stderr):
         warnings.simplefilter('default' if debug else 'ignore')
         warnings.simplefilter('default', FastermodelsWarning)
         def show(message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
-            if debug or issubclass(category, FastermodelsWarning): _say('warning', _in_flags(str(message)))
+            if debug or (speaking and issubclass(category, FastermodelsWarning)): _say('warning', _in_flags(str(message)))
         warnings.showwarning = show
         yield
 
@@ -74,8 +75,8 @@ def _run(command: Command, args: Namespace, unknown: Sequence[str]) -> int:
     problems = [*bad_values(args), *(f'{word}: unknown argument.' for word in unknown), *command.problems(args)]
     for problem in problems: _say('error', problem)
     if problems: return BAD_ARGUMENTS
-    with _messages_on_stderr(args.debug): result, passed = command.run(args)
-    _print_result(result, args.json)
+    with _messages_on_stderr(args.debug, speaks(args)): result, passed = command.run(args)
+    if speaks(args): _print_result(result, args.json)
     return DONE if passed else NOT_PASSED
 
 # %% ../../nbs/cli/main.ipynb #0f66d4fc

@@ -22,10 +22,12 @@ def _amount(text: str) -> int:
     if not found: raise ValueError(f'{text!r} is not an amount such as 300000, 256KiB, 1.5MB or 2G.')
     return int(Decimal(found[1]) * (1024 if found[3] else 1000) ** ' kmgt'.index(found[2] or ' '))
 
-def _shape(text: str) -> tuple[int, ...]:
-    sizes = re.split(r'\s*[xX×, ]\s*', text.strip('[]() '))
+def _shape(text: str) -> tuple[tuple[int, ...], str]:
+    shape, _, dtype = text.partition(':')
+    if dtype not in ('', 'float32', 'uint8', 'int32', 'int64', 'bool'): raise ValueError(f'{dtype!r} is not a type such as int64 or uint8.')
+    sizes = re.split(r'\s*[xX×, ]\s*', shape.strip('[]() '))
     if not all(re.fullmatch('[1-9][0-9]{0,5}', size) for size in sizes): raise ValueError(f'{text!r} is not a shape such as 1x3x224x224.')
-    return tuple(map(int, sizes))
+    return tuple(map(int, sizes)), dtype or 'float32'
 
 # %% ../../nbs/cli/profile_command.ipynb #3523f1c8
 _BUDGETS = {'--max-peak': 'peak_activation_bytes', '--max-weights': 'weight_bytes', '--max-macs': 'macs'}
@@ -61,7 +63,7 @@ def _budget_checks(profile: Any, args: Namespace) -> Iterator[_Check]:
 def _add_arguments(parser: ArgumentParser) -> None:
     add(parser, 'model', existing, metavar='MODEL', help='a .onnx, .pt2 or TorchScript file')
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
-        help='such as 1x3x224x224, once for each input; if the file does not fix it')
+        help='such as 1x3x224x224 or 1x64:int64, once for each input; if the file does not fix it')
     parser.add_argument('--no-strict', action='store_true', help='accept a path that depends on the input, and count that of a blank image')
     add(parser, '--residency', output, metavar='FILE', help='write the memory plan')
     parser.add_argument('--force', action='store_true', help='replace a file that exists')
@@ -71,11 +73,11 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _profile(args: Namespace) -> Any:
     from fastermodels.cost.profiling import profile_of
-    from fastermodels.cost.readers import blank_image, reader_for
+    from fastermodels.cost.readers import blank_image, read_pass, reader_for
     reader = reader_for(args.model)
-    if (image := blank_image(reader.declared(), args.shape or ())) is None:
+    if (image := blank_image(reader.declared(), *zip(*args.shape or (), strict=True))) is None:
         raise ValueError(f"'{args.model}' does not fix the size of its input. Give it, as in --shape 1x3x224x224.")
-    return profile_of(reader.forward(image), strict=not args.no_strict)
+    return profile_of(read_pass(reader, image), strict=not args.no_strict)
 
 def _run(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.core.files import write_whole

@@ -65,4 +65,4 @@ def percent(share: float) -> str:
 
 def percent_range(lo: float, hi: float) -> str: return f'[{100 * lo:.2f}, {100 * hi:.2f}]'
 def points_range(lo: float, hi: float) -> str: return f'[{lo:+.2f}, {hi:+.2f}]'
-def p_value(p: float) -> str: return '<0.0001' if p < 1e-4 else f'{p:.4f}'
+def p_value(p: float | None) -> str: return 'n/a' if p is None else '<0.0001' if p < 1e-4 else f'{p:.4f}'

@@ -23,7 +23,7 @@ class ShownFigure(Figure):
     "A figure that Jupyter can show before pyplot has been used."
     def _repr_png_(self) -> bytes: return png(self)
 
-def new_figure(width: float, height: float) -> Figure: return ShownFigure((width, height), layout='constrained')
+def new_figure(width: float, height: float, layout: Any = 'constrained') -> Figure: return ShownFigure((width, height), layout=layout)
 
 def new_axes(width: float, height: float) -> Any:
     "The axes of a new figure of this size in inches."

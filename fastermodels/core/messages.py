@@ -6,7 +6,7 @@
 __all__ = ['FastermodelsWarning', 'warn', 'first_few', 'one_line', 'brief', 'progress_bar']
 
 # %% ../../nbs/core/messages.ipynb #f4babd51
-import sys, warnings
+import os, sys, warnings
 from collections.abc import Iterable
 from importlib.util import find_spec
 from itertools import islice
@@ -48,4 +48,5 @@ def progress_bar(total: int | None, unit: str = 'batch') -> Any:
     in_jupyter = 'ipykernel.zmqshell' in sys.modules
     if in_jupyter and find_spec('ipywidgets'): from tqdm.auto import tqdm
     else: from tqdm import tqdm
-    return tqdm(total=total, unit=unit, leave=False, delay=2, disable=False if in_jupyter else None)
+    other_rank = os.environ.get('RANK', '0') != '0'
+    return tqdm(total=total, unit=unit, leave=False, delay=2, disable=other_rank or (False if in_jupyter else None))

@@ -22,9 +22,10 @@ def params(
 # %% ../../nbs/cost/counts.ipynb #e2a39a1a
 def total_macs(forward: ForwardPass) -> int:
     "The multiply-accumulates of `forward`, unless one of its operations is unknown."
-    if unknown := next((step.name for step in forward.steps if step.uncounted), None):
-        raise ValueError(f"{forward.model_name} runs '{unknown}' on a weight matrix, and the MACs of that operation are not known. "
-                         'Count a version of the model that uses convolutions and matrix products in its place.')
+    if unknown := next((step for step in forward.steps if step.uncounted), None):
+        where = f" in '{unknown.layer}'" if unknown.layer else ''
+        raise ValueError(f"{forward.model_name} runs '{unknown.name}'{where} on a weight matrix, and the MACs of that operation are not "
+                         "known. Count a version from before a runtime optimised it, or with plain layers in that place.")
     return sum(step.macs for step in forward.steps)
 
 def macs(

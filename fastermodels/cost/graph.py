@@ -80,6 +80,7 @@ class ForwardPass:
     branch: str | None = None  # the operation through which the input's values can steer the model, if any
     weights: Sequence[Stored] = ()  # all of them, used or not
     state: Sequence[Stored] = ()    # what the pass changes for the next one
+    time_first: bool = False        # a layer takes the input's first axis for time
     batch: int = 1                  # the fixed batch size at which it had to be recorded
 
     @cached_property

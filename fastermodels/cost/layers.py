@@ -45,7 +45,7 @@ class Layer:
     def sparsity(self) -> float: return self.zeros / self.params if self.params else 0.0
 
 def _layer(name: str, steps: Sequence[tuple[Step, int]], weights: Sequence[Stored]) -> Layer:
-    shape, dtype = (steps[-1][0].shape, steps[-1][0].dtype) if steps else (None, None)
+    shape, dtype = next(((step.shape, step.dtype) for step, _ in reversed(steps) if step.dtype), (None, None))
     return Layer(name, shape, dtype, sum(w.params for w in weights), sum(w.nbytes for w in weights), sum(w.count_zeros() for w in weights),
                  sum(step.macs for step, _ in steps), sum(step.attention_macs for step, _ in steps), max((n for _, n in steps), default=0))
 

@@ -19,11 +19,11 @@ import onnxruntime
 import torch
 
 from ..core.arrays import Inputs, take_rows
-from .fixed_batch import graph_per_image
+from .fixed_batch import graph_per_image, same_leading_axes
 from .graph import Buffer, Declared, ForwardPass, Step, Stored
 from .onnx_graphs import (all_graphs, bits_of, drop_unused_nodes, layer_of, make_names_distinct, names_read, subgraphs,
-                                           take_branches, type_name)
-from .onnx_operators import RUN_IN_INT8, VIEWS, products_of
+                                           is_zeros, sort_nodes, take_branches, type_name)
+from .onnx_operators import RUN_IN_INT8, VIEWS, attribute, products_of
 from .onnx_weights import stored_tensors
 from .products import Origin, count_products
 from ..runners.ort import OnnxRunner, source_model
@@ -87,6 +87,9 @@ class _Walk:
         self.inputs = [self.tensors[name].buffers[0] for name in fed]
         self.shapes = {name: _measured(value)[0] for name, value in values.items()} | {name: t.shape for name, t in self.tensors.items()}
         for node in graph.node: self._add(node)
+        first = next(iter(fed))
+        sequences = [n.input[0] for n in graph.node if n.op_type in ('LSTM', 'GRU', 'RNN') and not attribute(n, 'layout')]
+        self.time_first = any(name == first or same_leading_axes(self.shapes[name], self.shapes[first]) for name in sequences)
 
     def _constant(self, name: str, shape: tuple[int, ...], data_type: int) -> _Tensor:
         return _Tensor(Origin.WEIGHT, shape, data_type, sources=(self.stored[name],)
@@ -101,6 +104,7 @@ class _Walk:
         results = {name: _measured(self.values[name]) for name in node.output if name}
         if node.op_type in ('Constant', 'Shape', 'Size'):
             self.tensors |= {name: self._constant(name, *size) for name, size in results.items()}
+            if node.op_type == 'Constant' and is_zeros(node): self.tensors[node.output[0]] = _Tensor(Origin.MADE, *results[node.output[0]])
             return
         self._watch(node)
         read = [self.tensors[name] for name in names_read(node) if name in self.tensors][:1 if node.op_type == 'CastLike' else None]
@@ -117,7 +121,8 @@ class _Walk:
             return
         if products: counts['precision'] = 'int8' if node.op_type in RUN_IN_INT8 else type_name(read[0].data_type).replace('uint', 'int')
         reads, (shape, data_type) = tuple(dict.fromkeys(b for tensor in read for b in tensor.buffers)), next(iter(results.values()))
-        self.steps.append(Step(node.op_type, reads, self._create(node, results, read, origin), layer=layer_of(node), stored=sources,
+        name = f'{node.domain}::{node.op_type}' if node.domain else node.op_type
+        self.steps.append(Step(name, reads, self._create(node, results, read, origin), layer=layer_of(node), stored=sources,
                                shape=shape,
                                dtype=type_name(data_type), uncounted=products is None and _hides_work(node, read), **counts))
 
@@ -128,7 +133,8 @@ class _Walk:
             if not data_type or node.op_type == 'SequenceAt': buffers = tuple(b for tensor in read for b in tensor.buffers)
             elif i == 0 and (node.op_type in VIEWS or same_type): buffers = read[0].buffers
             else: created += (buffers := (_new_buffer(shape, data_type, origin),))
-            self.tensors[name] = _Tensor(origin, shape, data_type, buffers)
+            picked = node.op_type == 'Gather' and read[0].origin is Origin.WEIGHT and len(read[0].shape) > 2
+            self.tensors[name] = _Tensor(origin, shape, data_type, buffers, from_matrix=picked)
         return tuple(created)
 
 # %% ../../nbs/cost/onnx_reader.ipynb #17efe072
@@ -145,6 +151,7 @@ def _open(source: Any) -> tuple[onnx.ModelProto, Path | None]:
     for node in model.graph.node:
         if node.op_type == 'EPContext' or (node.domain == 'ai.onnx.ml' and node.op_type != 'ZipMap'):
             raise TypeError(f"The cost of the ONNX operator '{node.op_type}' cannot be read. Pass a graph of ordinary layers.")
+    sort_nodes(model.graph)
     drop_unused_nodes(model.graph)
     make_names_distinct(model.graph)
     return model, path
@@ -184,4 +191,4 @@ class OnnxReader:
             walk, values, batch = self._walk(model := flat, image)
         outputs = [walk.tensors[output.name] for output in model.graph.output]
         graph = graph_per_image(walk.inputs, walk.steps, [b for t in outputs for b in t.buffers], [t.shape for t in outputs], batch)
-        return ForwardPass(self.name, graph, branch or walk.branch or None, self.weights, batch=batch)
+        return ForwardPass(self.name, graph, branch or walk.branch or None, self.weights, (), walk.time_first, batch)

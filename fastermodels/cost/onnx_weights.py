@@ -16,7 +16,7 @@ import onnx
 from onnx import NodeProto, TensorProto
 
 from .graph import Stored
-from .onnx_graphs import all_graphs, bits_of, type_name
+from .onnx_graphs import all_graphs, bits_of, is_zeros, type_name
 from .onnx_operators import attribute
 
 # %% ../../nbs/cost/onnx_weights.ipynb #8857677a
@@ -45,7 +45,7 @@ class Constants:
         nodes = [node for graph in graphs for node in graph.node]
         self.initializers = {tensor.name: tensor for graph in graphs for tensor in graph.initializer}
         self.tensors = self.initializers | {node.output[0]: node.attribute[0].t for node in nodes
-                                            if node.op_type == 'Constant' and node.attribute[0].name == 'value'}
+                                            if node.op_type == 'Constant' and node.attribute[0].name == 'value' and not is_zeros(node)}
         self.dynamic_scales = {node.output[1] for node in nodes if node.op_type == 'DynamicQuantizeLinear'}
         self.uses = defaultdict[str, list[Use]](list)
         for node in nodes:

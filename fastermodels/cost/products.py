@@ -29,7 +29,7 @@ def count_products(products: Sequence[Product], about: Callable[[Any], Any]) -> 
     for product in products:
         left, right = about(product.left), about(product.right)
         activations = [left.origin, right.origin].count(Origin.INPUT)
-        if activations == 2 and not product.is_layer: attention += product.size
+        if activations == 2 and not (product.is_layer or left.from_matrix or right.from_matrix): attention += product.size
         elif activations or (left.origin is Origin.MADE and right.from_matrix): macs += product.size
         simulated = simulated or left.dequantized or right.dequantized
     return {'macs': macs, 'attention_macs': attention, 'simulated': simulated}

@@ -6,7 +6,10 @@
 __all__ = ['MOST_BARS', 'profile_figure']
 
 # %% ../../nbs/cost/profile_plot.ipynb #9c91baf1
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +25,8 @@ def _draw_memory(axes: Any, live: Sequence[int], peak_layer: str) -> None:
     axes.stairs(live, np.arange(len(live) + 1) - 0.5, fill=True, facecolor='#cfe3f0', edgecolor=BLUE, linewidth=1)
     axes.plot(at, live[at], 'v', color='black', markersize=6)
     side = 1 if at < len(live) / 2 else -1
-    axes.annotate(f'peak: {live[at]:,} bytes at {label(peak_layer)}', (at, live[at]), (6 * side, 5), textcoords='offset points', fontsize=9,
+    axes.annotate(f'peak: {live[at]:,} bytes, in layer “{label(peak_layer)}”', (at, live[at]), (6 * side, 5), textcoords='offset points',
+                  fontsize=9,
                   ha='left' if side > 0 else 'right')
     axes.set(xlabel='operation of the forward pass', ylabel='live activations (bytes)', xmargin=0.01, ylim=(0, 1.15 * live[at] or 1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -31,6 +35,13 @@ def _draw_memory(axes: Any, live: Sequence[int], peak_layer: str) -> None:
 # %% ../../nbs/cost/profile_plot.ipynb #af03bb15
 MOST_BARS = 24
 
+def _across_blocks(layers: Sequence[Layer]) -> list[Layer]:
+    groups = defaultdict[str, list[Layer]](list)
+    for layer in layers: groups[re.sub(r'(?<=[._])\d+(?=\.)', '*', layer.name, count=1)].append(layer)
+    return [replace(group[0], name=f'{name} ({len(group)}×)', macs=sum(layer.macs for layer in group),
+                    attention_macs=sum(layer.attention_macs for layer in group)) if group[1:] else group[0]
+            for name, group in groups.items()]
+
 def _draw_macs(axes: Any, shown: Sequence[Layer], layers: Sequence[Layer]) -> None:
     macs, attention = [layer.macs for layer in shown], [layer.attention_macs for layer in shown]
     axes.barh(range(len(shown)), macs, color=BLUE, label='convolutions and linear layers')
@@ -38,15 +49,16 @@ def _draw_macs(axes: Any, shown: Sequence[Layer], layers: Sequence[Layer]) -> No
         axes.barh(range(len(shown)), attention, left=macs, color='white', edgecolor=GREY, hatch='////', label='attention')
         axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9)
     total = sum(layer.macs + layer.attention_macs for layer in layers)
-    part = f'\nthe {len(shown)} costliest of {len(layers)} layers: {(sum(macs) + sum(attention)) / total:.0%} of the work' \
+    part = f'\nthe {len(shown)} costliest of {len(layers)}: {(sum(macs) + sum(attention)) / total:.0%} of the work' \
         if len(shown) < len(layers) else ''
-    axes.set_yticks(range(len(shown)), [label(layer.name) for layer in shown], fontsize=8)
+    axes.set_yticks(range(len(shown)), [label(layer.name, 60) for layer in shown], fontsize=8)
     axes.set(xlabel=f'multiply-accumulates per image{part}', ylim=(max(len(shown), 1) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(EngFormatter())
 
 def profile_figure(layers: Sequence[Layer], live: Sequence[int], peak_layer: str) -> Figure:
     "Both plots, one above the other."
     working = [layer for layer in layers if layer.macs or layer.attention_macs]
+    if len(working) > MOST_BARS: working = _across_blocks(working)
     costliest = sorted(range(len(working)), key=lambda i: -working[i].macs - working[i].attention_macs)[:MOST_BARS]
     heights = [2.6, 0.9 + 0.18 * len(costliest)]
     figure = new_figure(7.5, sum(heights))

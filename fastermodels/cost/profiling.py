@@ -19,7 +19,7 @@ from .graph import ForwardPass
 from .layers import Layer, buffer_names, layer_rows, row_names
 from .memory import lifetimes, live_bytes
 from .memory_plan import memory_plan
-from .readers import blank_image, first_image, reader_for
+from .readers import blank_image, read_pass, reader_for
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -132,6 +132,6 @@ def profile(
 ) -> Profile:
     "The weights, the compute and the memory of `model` for one image, in all and by layer."
     reader = reader_for(model)
-    image = blank_image(reader.declared()) if sample is None else first_image(sample)
+    image = blank_image(reader.declared()) if sample is None else sample
     if image is None: raise ValueError('The model does not fix the size of its input. Pass a batch as `sample`.')
-    with _collector_paused(): return profile_of(reader.forward(image), strict)
+    with _collector_paused(): return profile_of(read_pass(reader, image), strict)

@@ -22,7 +22,7 @@ from ..core.messages import one_line, progress_bar
 from .readers import sample_inputs
 from .timings import FEWEST_ROUNDS, Latency, Rounds, Timing, time_figures
 from ..runners.base import Runner
-from ..runners.registry import Device, as_device, as_runner
+from ..runners.registry import Device, as_device, as_runner, home_device
 from ..stats.proportion import whole_number
 
 # %% ../../nbs/cost/stopwatch.ipynb #54b431cc
@@ -43,8 +43,8 @@ def _wait_for(device: torch.device) -> None:
 
 class Stopwatch:
     "Times one model on one batch."
-    def __init__(self, name: str, runner: Runner, device: torch.device, inputs: Inputs, n: int) -> None:
-        self.name, self.runner, self.device, self.n = name, runner, device, n
+    def __init__(self, name: str, runner: Runner, inputs: Inputs, n: int) -> None:
+        self.name, self.runner, self.device, self.n = name, runner, runner.device, n
         self.pieces = [inputs if len(rows) == real == n else take_rows(inputs, rows, n) for rows, real in runner.limits.pieces(n)]
         self.last = 0.0
 
@@ -66,7 +66,9 @@ class Stopwatch:
 
     def timing(self, rounds: Rounds, first: Rounds) -> Timing:
         sizes = [len(rows) for rows, _ in self.runner.limits.pieces(self.n)]
-        note = None if sizes == [self.n] else f'It takes no batch of {self.n}, so its time is for {len(sizes)} x {sizes[0]} images.'
+        note = None if sizes == [self.n] else (f'Its batch size is fixed, so it ran on {len(sizes)} x {sizes[0]} images for these '
+                                               f'{self.n}, '
+                                               'and its speed-up includes that. Export it for this batch size to compare like with like.')
         runtime, threads = self.runner.runtime()
         return Timing(self.name, **time_figures(rounds, first), batch=self.n, runtime=runtime, threads=threads,
                       processor=_processor(self.device), note=note)
@@ -98,7 +100,7 @@ def latency(
     models: Mapping[str, Any],  # by name: torch models in eval mode, ONNX sessions, model files or functions
     sample: Any,                # the batch to time them on, whole
     *,
-    device: Device = 'cpu',     # where the models are
+    device: Device = 'cpu',     # where the models are; int8 and ONNX models that cannot run there use the CPU
     rounds: int = 30,           # more rounds give a narrower interval
 ) -> Latency:
     "How long each model takes on `sample`, and its speed-up over the first."
@@ -106,7 +108,7 @@ def latency(
         raise ValueError("models must be a dict from distinct names to models, such as {'float': model, 'int8': quantized}.")
     rounds, where, (inputs, n), watches = whole_number(rounds, 'rounds', FEWEST_ROUNDS), as_device(device), sample_inputs(sample), []
     for name, model in models.items():
-        try: watches.append(Stopwatch(str(name), as_runner(model, where), where, inputs, n))
+        try: watches.append(Stopwatch(str(name), as_runner(model, home_device(model, where)), inputs, n))
         except (ValueError, TypeError, FileNotFoundError) as error:
             error.args = (f'{name!r}: {error}',)
             raise

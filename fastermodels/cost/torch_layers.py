@@ -31,8 +31,9 @@ def following_modules(model: nn.Module, recorder: Recorder) -> Iterator[Outputs]
     "Keep `recorder.layer` up to date, and collect the shape and the type of each module's output."
     names = {id(module): '.'.join(part for part in name.split('.') if part != '_orig_mod') for name, module in model.named_modules()}
     thread, outer, outputs = threading.get_ident(), list[str](), Outputs()
-    def enter(module: nn.Module, _: Any) -> None:
+    def enter(module: nn.Module, args: Any) -> None:
         if threading.get_ident() != thread: return
+        if isinstance(module, nn.MultiheadAttention) and not module.batch_first: recorder.sequences += args[:1]
         outer.append(recorder.layer)
         recorder.layer = names.get(id(module), recorder.layer)
     def leave(module: nn.Module, _: Any, output: Any) -> None:

@@ -55,7 +55,7 @@ def _each(namespace: str, names: str, rule: Rule) -> dict[str, Rule]: return {f'
 
 RULES: dict[str, Rule] = {
     **_each('aten', 'mm bmm mv dot vdot matmul linear mkldnn_linear _int_mm _scaled_mm _weight_int8pack_mm _weight_int4pack_mm '
-                    '_weight_int4pack_mm_for_cpu', _matrix_product(0)),
+                    '_weight_int4pack_mm_for_cpu _grouped_mm', _matrix_product(0)),
     **_each('aten', 'addmm addmm_ baddbmm baddbmm_ addmv addmv_ _addmm_activation _sparse_addmm', _matrix_product(1)),
     **_each('aten', 'addbmm addbmm_', _summed_batch_product),
     **_each('aten', 'convolution _convolution', lambda args, out: _convolution(args[0], args[1], out, args[6])),

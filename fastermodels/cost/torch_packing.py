@@ -37,10 +37,10 @@ def values_of(tensor: torch.Tensor) -> torch.Tensor:
     return max(plain_parts(tensor), key=lambda part: part.nbytes) if is_subclass(tensor) else tensor
 
 def stored_bytes(tensor: torch.Tensor) -> tuple[int, int]:
-    "The bytes of the values of `tensor`, and of the scales or indices that go with them."
+    "The bytes of the values of `tensor` (if sparse, with their indices), and of the scales that go with them."
     if is_subclass(tensor): return values_of(tensor).nbytes, sum(part.nbytes for part in plain_parts(tensor)) - values_of(tensor).nbytes
-    if tensor.is_sparse: return tensor._values().nbytes, tensor._indices().nbytes
-    if tensor.layout == torch.sparse_csr: return tensor.values().nbytes, tensor.crow_indices().nbytes + tensor.col_indices().nbytes
+    if tensor.is_sparse: return tensor._values().nbytes + tensor._indices().nbytes, 0
+    if tensor.layout == torch.sparse_csr: return tensor.values().nbytes + tensor.crow_indices().nbytes + tensor.col_indices().nbytes, 0
     if not tensor.is_quantized: return tensor.numel() * tensor.element_size(), 0
     scales = 1 if tensor.qscheme() == torch.per_tensor_affine else len(tensor.q_per_channel_scales())
     return tensor.numel() * tensor.element_size() // (2 if tensor.dtype == torch.quint4x2 else 1), 8 * scales
@@ -48,6 +48,7 @@ def stored_bytes(tensor: torch.Tensor) -> tuple[int, int]:
 # %% ../../nbs/cost/torch_packing.ipynb #37f5e7b0
 def count_zeros(tensor: torch.Tensor) -> int:
     "How many values of `tensor` stand for zero."
+    if tensor.is_meta: raise ValueError("The model is on the 'meta' device, so its weights have no values. Load them, or use `macs`.")
     tensor = tensor.detach()
     if tensor.is_quantized or is_subclass(tensor): tensor = tensor.dequantize()
     if tensor.layout != torch.strided: tensor = tensor.to_dense()

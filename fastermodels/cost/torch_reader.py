@@ -18,7 +18,7 @@ from torch import nn
 
 from ..core.arrays import Inputs, arrays_in, map_arrays, take_rows
 from ..core.messages import one_line
-from .fixed_batch import graph_per_image
+from .fixed_batch import graph_per_image, same_leading_axes
 from .graph import Declared, ForwardPass, Stored
 from .products import Origin
 from .torch_layers import following_modules, in_own_layer, traceable
@@ -110,9 +110,10 @@ class TorchReader:
         try:
             with _recording(recorder): result = call_model(run, inputs)
         except Exception as error:
+            cause = recorder.failure if recorder.failure and 'TorchScript' in str(error) else error
             shapes = [tuple(tensor.shape) for tensor in arrays_in(inputs)]
             raise ValueError(f'{self.name} could not be traced on the first image of `sample`, with the shapes {shapes}. Pass a batch of '
-                             f"the model's inputs alone, with the batch axis first. It raised {one_line(error)}") from error
+                             f"the model's inputs alone, with the batch axis first. It raised {one_line(cause)}") from error
         outputs = list(_returned_tensors(result, set()))
         if not (reason := _blind_spot(recorder, outputs)): return outputs
         raise ValueError(f'{self.name} cannot be traced: {reason}, so part of its cost is hidden. Count a version made of torch operators.')
@@ -130,4 +131,7 @@ class TorchReader:
         graph = graph_per_image(recorder.ledger.inputs, [in_own_layer(step, layer_outputs) for step in steps], returned,
                                 [tensor.shape for tensor in outputs], batch)
         read = {tensor for step in steps for tensor in step.stored}
-        return ForwardPass(self.name, graph, recorder.branch, self.weights, [t for t in dict.fromkeys(state) if t in read], batch)
+        first = arrays_in(inputs)[0]
+        time_first = any(seen.ndim == 3 and (seen is first or same_leading_axes(seen.shape, first.shape)) for seen in recorder.sequences)
+        return ForwardPass(self.name, graph, recorder.branch, self.weights, [t for t in dict.fromkeys(state) if t in read], time_first,
+                           batch)

@@ -26,6 +26,7 @@ from .torch_packing import dtype_name
 _COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 _KEPT_WHOLE = ('aten::scaled_dot_product_attention', 'aten::one_hot')
 _RECURRENT = {f'aten::{name}{cell}' for name in ('lstm', 'gru', 'rnn_tanh', 'rnn_relu') for cell in ('', '_cell')}
+_PICKS = ('aten::index', 'aten::index_select')
 _ALLOCATORS = {f'aten::{name}' for name in ('empty', 'empty_like', 'empty_strided', 'empty_permuted', 'new_empty', 'new_empty_strided')}
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Recorder(TorchDispatchMode):
         self.branch: str | None = None
         self.blind: str | None = None
         self.layer, self.recurrent = '', False
+        self.sequences: list[torch.Tensor] = []  # what was given to layers that take time on the first axis
+        self.failure: Exception | None = None    # TorchScript drops the message of an error from here
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool: return False  # torch would import its compiler for that, which takes a second
@@ -80,11 +83,15 @@ class Recorder(TorchDispatchMode):
         self.overwritten += [(tensor, tensor.clone()) for tensor in written if not self.ledger[tensor].buffer]
         read = [(operand, self.ledger[operand]) for operand in operands_in((*args, *kwargs.values()))]
         self._watch(kind, args, [] if written or operator.is_view else read)
-        result = operator(*args, **kwargs)
+        try: result = operator(*args, **kwargs)
+        except Exception as error:
+            self.failure = error
+            raise
         self._record(kind, args, read, written, [value for value in operands_in([result]) if isinstance(value, torch.Tensor)])
         return result
 
     def _follow(self, kind: _Kind, operator: Any, args: Any, kwargs: Any) -> Any:
+        if kind.name in _RECURRENT and operator._overloadname == 'input' and not args[-1]: self.sequences.append(args[0])
         outer, self.recurrent = self.recurrent, self.recurrent or kind.name in _RECURRENT
         try:
             with self: return UNFUSED[kind.name](*args, **kwargs) if kind.name in UNFUSED else operator._op_dk(_COMPOSITE, *args, **kwargs)
@@ -111,6 +118,8 @@ class Recorder(TorchDispatchMode):
         if counts.get('macs') and origin is Origin.WEIGHT: origin = Origin.MADE
         stored = tuple(dict.fromkeys(source for storage in sources for source in storage.sources))
         like = Storage(origin, unwritten=kind.name in _ALLOCATORS)
+        if kind.name in _PICKS: like.from_matrix = args[0].ndim > 2 and self.ledger[args[0]].origin is Origin.WEIGHT
+        if kind.name == 'aten::clone': like.from_matrix = sources[0].from_matrix
         if origin is Origin.WEIGHT:
             like.from_matrix, like.sources = any(storage.from_matrix for storage in sources), stored
             like.dequantized = 'dequantize' in kind.name or 'fake_quantize' in kind.name or any(s.dequantized for s in sources)

@@ -56,7 +56,9 @@ class ImageFiles:
 
     def __len__(self) -> int: return len(self.samples)
 
-    def __getitem__(self, index: int) -> tuple[Any, ...]:
-        path, label = self.samples[index]
-        image: Image.Image = open_image(path)
-        return (self.transform(image),) if label is None else (self.transform(image), label)
+    def __getitem__(self, index: int) -> tuple[Any, ...]: return self.finish(index, self.decode(index))
+    def decode(self, index: int) -> Image.Image: return self.transform.shape(open_image(self.samples[index][0]))
+
+    def finish(self, index: int, image: Image.Image) -> tuple[Any, ...]:
+        tensor, label = self.transform.normalise(image), self.samples[index][1]
+        return (tensor,) if label is None else (tensor, label)

@@ -8,6 +8,7 @@ __all__ = ['Images', 'fetch']
 # %% ../../nbs/data/images.ipynb #81bc684f
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ import numpy as np
 from ..core.arrays import Inputs, take_rows
 from ..core.messages import first_few, progress_bar
 from .batches import Batch, count_images, split_batch
-from .identity import ImageId, image_ids
-from .loaders import as_loader, check_total, inner_loader, read_batches, shuffle_cause
+from .identity import ImageId, contents_checksum, describe_transform, image_ids
+from .loaders import as_loader, check_total, inner_loader, read_batches, refuse_shards, shuffle_cause
 from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
 
 # %% ../../nbs/data/images.ipynb #a89104f6
@@ -24,7 +25,9 @@ class Images:
     "A dataloader or a data set, ready for one pass."
     def __init__(self, dl: Any) -> None:
         self.loader = inner_loader(as_loader(dl))
-        self.source, self.plan = planned_loader(self.loader), draw_plan(self.loader)
+        self.source = planned_loader(self.loader)
+        refuse_shards(self.source)
+        self.plan = draw_plan(self.loader)
         self.shuffled = self.plan is None and shuffle_cause(self.source) is not None
         self._ids = None if self.plan is None else image_ids(self.source.dataset)
         if self.plan is None: return
@@ -37,6 +40,13 @@ class Images:
     def ids(self, indices: Sequence[int]) -> list[ImageId]:
         "The ids of the images at these `indices`."
         return list(indices) if self._ids is None else [self._ids[index] for index in indices]
+
+    def digest(self) -> str:
+        "A hash of which images these are, and of what is known of their contents and their preprocessing."
+        indices = sorted(index for batch in self.plan or () for index in batch)
+        listed = len(self.loader) if isinstance(self.loader, (list, tuple)) else None
+        known = indices, self.ids(indices), listed, contents_checksum(self.source), describe_transform(self.source)
+        return sha256(ascii(known).encode()).hexdigest()
 
     def _planned(self, plan: Plan) -> Iterator[tuple[Sequence[int], Batch]]:
         with progress_bar(len(plan)) as bar:

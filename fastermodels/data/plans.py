@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from torch.utils.data import DataLoader, IterableDataset
 
+from .decoding import threaded
+
 # %% ../../nbs/data/plans.ipynb #01e3ad6a
 Plan = Sequence[Sequence[int]]
 
@@ -63,7 +65,8 @@ def _following(loader: Any, plan: _Followed) -> Any:
     if name := _wrapped_name(loader): return _copy_with(loader, **{name: _following(getattr(loader, name), plan)})
     if not _is_fastai(loader):
         sampler = {'sampler' if loader.batch_sampler is None else 'batch_sampler': plan}
-        return _copy_with(loader, **sampler, in_order=True, persistent_workers=False, _iterator=None)
+        dataset = loader.dataset if loader.num_workers or loader.batch_sampler is None else threaded(loader.dataset)
+        return _copy_with(loader, **sampler, dataset=dataset, in_order=True, persistent_workers=False, _iterator=None)
     copy = loader.new(shuffle=False, drop_last=False, bs=max(map(len, plan), default=1))
     copy.get_idxs = partial(list, [index for batch in plan for index in batch])
     return copy

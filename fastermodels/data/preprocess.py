@@ -39,12 +39,17 @@ class Preprocess:
     interpolation: str = 'bilinear'
     grey: bool = False
 
-    def __call__(self, image: Image.Image) -> Any:
+    def shape(self, image: Image.Image) -> Image.Image:
         from torchvision.transforms import InterpolationMode, functional
         image = in_mode(image, 'L' if self.grey else 'RGB')
         if self.resize: image = functional.resize(image, self.resize, InterpolationMode(self.interpolation))
-        if self.crop: image = functional.center_crop(image, self.crop)
+        return functional.center_crop(image, self.crop) if self.crop else image
+
+    def normalise(self, image: Image.Image) -> Any:
+        from torchvision.transforms import functional
         return functional.normalize(functional.to_tensor(image), self.mean, self.std, inplace=True)
+
+    def __call__(self, image: Image.Image) -> Any: return self.normalise(self.shape(image))
 
     def __repr__(self) -> str:
         def size(value: Any) -> str: return 'x'.join(map(str, np.atleast_1d(value)))

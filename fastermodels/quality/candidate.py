@@ -8,7 +8,7 @@ __all__ = ['Candidate', 'Rule', 'data_indices', 'judge']
 # %% ../../nbs/quality/candidate.ipynb #1b94f9ac
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,12 @@ import numpy as np
 from ..core.display import Shown, Table
 from ..cost.timings import Timing
 from ..data.identity import ImageId
-from .evaluation import COSTS, Evaluation
+from .evaluation import COSTS, Evaluation, rows_of
 from .layout import candidate_table
 from ..stats.flips import ALPHA, normal_quantile
-from ..stats.paired import PairedDelta
+from ..stats.paired import PairedDelta, delta_from_counts
 from ..stats.proportion import wilson
+from ..stats.sequential import EARLY_SHARE, betting_interval
 from ..stats.verdict import Verdict, images_needed, score_delta, verdict_of
 
 # %% ../../nbs/quality/candidate.ipynb #6f9f2ceb
@@ -32,6 +33,9 @@ class Candidate(Shown):
     reason: str
     delta: PairedDelta | None = None
     images_needed: int | None = None
+    ci_method: str | None = None
+    confidence: float | None = None
+    offered: int | None = None
     n: int | None = None
     k: int | None = None
     accuracy: float | None = None
@@ -61,28 +65,35 @@ class Candidate(Shown):
         values = {part.name: getattr(self, part.name) for part in fields(self)}
         return json.loads(json.dumps(values, default=lambda value: value.tolist() if isinstance(value, np.ndarray) else value.as_dict()))
 
-# %% ../../nbs/quality/candidate.ipynb #c312bd59
+# %% ../../nbs/quality/candidate.ipynb #29a4dd22
 @dataclass(frozen=True)
 class Rule:
     "How verdicts are reached."
     floor: float
     alpha: float = ALPHA
 
-    def interval(self, k: int, n: int) -> tuple[float, float]:
-        "The Wilson interval at this rule's level."
-        return wilson(k, n) if self.alpha == ALPHA else wilson(k, n, normal_quantile(self.alpha))
+    @staticmethod
+    def for_candidates(floor: float, count: int, simultaneous: bool) -> 'Rule': return Rule(floor, ALPHA / count if simultaneous else ALPHA)
 
-    def verdict(self, lost: int, gained: int, n: int) -> dict[str, Any]:
-        "The `verdict`, `reason`, `delta` and `images_needed` for these counts."
-        delta = score_delta(lost, gained, n, self.alpha)
+    def interval(self, k: int, record: Evaluation) -> tuple[float, float] | None:
+        "The Wilson interval of `k` of the images of `record` at this rule's level, unless the data chose their number."
+        return None if record.stopped else wilson(k, record.n, 1.96 if self.alpha == ALPHA else normal_quantile(self.alpha))
+
+    def verdict(self, lost: int, gained: int, n: int, offered: int | None = None) -> dict[str, Any]:
+        "The verdict for these counts, with all that goes with it. `offered` is the size of the data if the run could stop early."
+        stopped = bool(offered and n < offered)
+        alpha = self.alpha * (1 if offered is None else EARLY_SHARE if stopped else 1 - EARLY_SHARE)
+        delta = score_delta(lost, gained, n, alpha)
+        if stopped: delta = replace(delta_from_counts(lost, gained, n, betting_interval(lost, gained, n, alpha)), p_mcnemar=None)
         verdict, needed = verdict_of(delta, self.floor), None
         reason = f"Its whole interval is {'above' if verdict == 'pass' else 'below'} the floor."
-        if verdict == 'undecided':
-            needed = images_needed(lost, gained, n, self.floor, self.alpha)
-            leaning = 'pass' if delta.delta > self.floor else 'fail'
+        if verdict == 'undecided' and stopped: reason = 'Its interval includes the floor, and its run was stopped. Run it again.'
+        elif verdict == 'undecided':
+            needed, leaning = images_needed(lost, gained, n, self.floor, alpha), 'pass' if delta.delta > self.floor else 'fail'
             outlook = f'it takes about {needed:,} images in all to reach a {leaning}' if needed else 'no number of images would decide it'
             reason = f'Its interval includes the floor. At the rates seen, {outlook}.'
-        return {'verdict': verdict, 'reason': reason, 'delta': delta, 'images_needed': needed}
+        return {'verdict': verdict, 'reason': reason, 'delta': delta, 'images_needed': needed, 'confidence': 1 - alpha,
+                'ci_method': 'betting' if stopped else 'score'}
 
 # %% ../../nbs/quality/candidate.ipynb #fecbbf88
 def data_indices(record: Evaluation) -> np.ndarray:
@@ -95,17 +106,19 @@ def _accuracy_fields(reference: Evaluation, record: Evaluation, rule: Rule) -> d
     ours, theirs = reference.correct, record.correct
     if ours is None or theirs is None or record.k is None:
         return {'verdict': 'undecided', 'reason': 'The data has no labels, so no accuracy can be held against the floor.'}
-    indices, flips = data_indices(reference), dict[str, Any]()
+    indices, flips = data_indices(record if reference.indices is None else reference), dict[str, Any]()
     for name, flipped in (('lost', ours & ~theirs), ('gained', theirs & ~ours)):
         rows = np.flatnonzero(flipped)[np.argsort(indices[flipped])]
         flips |= {name: indices[rows], f'{name}_ids': tuple(record.ids[row] for row in rows)}
-    score = {'k': record.k, 'accuracy': record.accuracy, 'interval': rule.interval(record.k, record.n), 'top5': record.top5}
-    return flips | score | rule.verdict(len(flips['lost']), len(flips['gained']), record.n)
+    score = {'k': record.k, 'accuracy': record.accuracy, 'interval': rule.interval(record.k, record), 'top5': record.top5}
+    return flips | score | rule.verdict(len(flips['lost']), len(flips['gained']), record.n, record.offered)
 
 def judge(name: str, reference: Evaluation, record: Evaluation, rule: Rule, kl: float | str, latency: Timing | None = None) -> Candidate:
     "The verdict on `record`, which is paired with `reference`. `kl` is the divergence, or why there is none."
+    reference = rows_of(reference, record)
     same, n = int(np.count_nonzero(reference.predictions == record.predictions)), record.n
     missing = {**record.missing, **({'kl': kl} if isinstance(kl, str) else {})}
-    return Candidate(name, n=n, agreement=same / n, agreement_interval=rule.interval(same, n), kl=None if isinstance(kl, str) else kl,
-                     latency=latency, missing=missing, evaluation=record, **{cost: getattr(record, cost) for cost in COSTS},
+    return Candidate(name, n=n, agreement=same / n, agreement_interval=rule.interval(same, record), kl=None if isinstance(kl, str) else kl,
+                     offered=record.offered, latency=latency, missing=missing, evaluation=record,
+                     **{cost: getattr(record, cost) for cost in COSTS},
                      **_accuracy_fields(reference, record, rule))

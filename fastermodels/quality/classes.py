@@ -7,13 +7,13 @@ __all__ = ['ClassRow', 'PerClass', 'class_rows']
 
 # %% ../../nbs/quality/classes.ipynb #ca824832
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..core.display import Shown, Table, p_value
-from .evaluation import Evaluation, name_of_class
+from .evaluation import Evaluation, name_of_class, rows_of
 from ..stats.flips import ALPHA, mcnemar_p
 from ..stats.verdict import holm
 
@@ -26,8 +26,8 @@ class ClassRow:
     lost: int
     gained: int
     delta: float
-    p: float
-    p_holm: float
+    p: float | None  # neither is valid after an early stop
+    p_holm: float | None
     harmed: bool
 
 @dataclass(frozen=True, repr=False)
@@ -49,12 +49,15 @@ class PerClass(Shown, Sequence[ClassRow]):
         cells = [[row.name, 'yes' if row.harmed else '', f'{row.n:,}', f'{row.lost:,}', f'{row.gained:,}', f'{row.delta:+.2f}',
                   p_value(row.p_holm)] for row in shown]
         rest = [f'The first {len(shown)} of {len(self):,} classes are shown.'] if len(shown) < len(self) else []
+        found = f'{harmed:,} of {len(self):,} classes harmed beyond chance'
+        if self.rows[0].p is None: found = 'not tested, since the run stopped early'
         return [Table(['class', 'harmed', 'images', 'lost', 'gained', 'delta', 'Holm p'], cells,
-                      f'{self.candidate}: {harmed:,} of {len(self):,} classes harmed beyond chance', rest, text_columns=2)]
+                      f'{self.candidate}: {found}', rest, text_columns=2)]
 
 # %% ../../nbs/quality/classes.ipynb #19665d94
 def class_rows(name: str, reference: Evaluation, record: Evaluation) -> PerClass:
     "The flips by class between two paired records."
+    reference = rows_of(reference, record)
     if record.targets is None or (ours := reference.correct) is None or (theirs := record.correct) is None:
         raise ValueError('The data has no labels, so there are no classes to split it by. Compare on labelled images.')
     classes, places = np.unique(record.targets, return_inverse=True)
@@ -63,4 +66,5 @@ def class_rows(name: str, reference: Evaluation, record: Evaluation) -> PerClass
     rows = [ClassRow(name_of_class(record, index), n, down, up, 100 * (up - down) / n, raw, corrected, down > up and corrected < ALPHA)
             for index, n, down, up, raw, corrected in zip(classes.tolist(), sizes, lost, gained, p, holm(np.array(p)).tolist(),
                                                           strict=True)]
+    if record.stopped: rows = [replace(row, p=None, p_holm=None, harmed=False) for row in rows]
     return PerClass(name, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))))

@@ -22,7 +22,6 @@ from .doubts import chance_doubts, floor_doubts, tie_doubts
 from .evaluation import Evaluation, from_record, to_record
 from .layout import comparison_tables
 from ..scoring.divergence import EPSILON
-from ..stats.flips import ALPHA
 from ..stats.proportion import whole_number
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
@@ -56,7 +55,10 @@ class Comparison(Shown, Mapping[str, Candidate]):
     _data: Any = field(default=None)  # the dataloader, for `show_flips`; never saved
 
     @property
-    def _rule(self) -> Rule: return Rule(self.floor, ALPHA / len(self._entries) if self.simultaneous else ALPHA)
+    def _rule(self) -> Rule: return Rule.for_candidates(self.floor, len(self._entries), self.simultaneous)
+
+    @property
+    def _ci_method(self) -> str: return 'betting, then score' if any(candidate.offered for candidate in self.values()) else 'score'
 
     @cached_property
     def _candidates(self) -> dict[str, Candidate]:
@@ -121,7 +123,8 @@ class Comparison(Shown, Mapping[str, Candidate]):
 
     def as_dict(self) -> dict[str, Any]:
         "The verdicts with all their figures, ready for JSON."
-        return {'schema_version': 1, 'passed': bool(self), 'floor': self.floor, 'ci_method': 'score', 'confidence': 1 - self._rule.alpha,
+        return {'schema_version': 1, 'passed': bool(self), 'floor': self.floor, 'ci_method': self._ci_method,
+                'confidence': 1 - self._rule.alpha,
                 'simultaneous': self.simultaneous, 'kl_epsilon': EPSILON, 'warnings': list(self.warnings),
                 'reference': self.reference.as_dict() | {'latency': _timing_fields(self.reference_latency)},
                 'candidates': {name: candidate.as_dict() for name, candidate in self.items()}}
@@ -136,7 +139,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
         entries = [{'name': name, 'record': entry.record and to_record(entry.record), 'kl': entry.kl, 'error': entry.error,
                     'latency': _timing_fields(entry.latency)}
                    for name, entry in self._entries.items()]
-        FORMAT.save(path, {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': 'score',
+        FORMAT.save(path, {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': self._ci_method,
                            'reference': to_record(self.reference), 'reference_latency': _timing_fields(self.reference_latency),
                            'candidates': entries}, force)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.display import percent
 from .candidate import Candidate, Rule
-from .evaluation import Evaluation
+from .evaluation import Evaluation, rows_of
 
 # %% ../../nbs/quality/doubts.ipynb #b24a106b
 def floor_doubts(floor: float) -> Iterator[str]:
@@ -40,10 +40,12 @@ def _toss_ups(record: Evaluation) -> np.ndarray:
 def tie_doubts(reference: Evaluation, candidate: Candidate, rule: Rule) -> Iterator[str]:
     "A warning if breaking ties another way could change the verdict."
     record = candidate.evaluation
+    reference = rows_of(reference, record) if record else reference
     if record is None or (ours := reference.correct) is None or (theirs := record.correct) is None: return
     our_ties, their_ties = _toss_ups(reference), _toss_ups(record)
     extremes = [(ours | our_ties, theirs & ~their_ties), (ours & ~our_ties, theirs | their_ties)]
-    verdicts = {rule.verdict(int((a & ~b).sum()), int((b & ~a).sum()), record.n)['verdict'] for a, b in extremes} - {candidate.verdict}
+    verdicts = {rule.verdict(int((a & ~b).sum()), int((b & ~a).sum()), record.n, record.offered)['verdict']
+                for a, b in extremes} - {candidate.verdict}
     if verdicts:
         yield (f"Ties between the top two logits decide {(our_ties | their_ties).sum():,} of the images for '{candidate.name}'. "
                "The lower class wins "

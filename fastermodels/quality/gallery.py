@@ -19,7 +19,7 @@ from ..core.figures import label, new_figure
 from ..data.identity import normalization
 from ..data.images import Images, fetch
 from .candidate import data_indices
-from .evaluation import Evaluation, name_of_class
+from .evaluation import Evaluation, name_of_class, rows_of
 from .pairing import match_ids
 
 # %% ../../nbs/quality/gallery.ipynb #c7182290
@@ -49,20 +49,20 @@ def _indices_in(images: Images, record: Evaluation) -> Sequence[int]:
     "For each row of `record`, the index of its image in `images`."
     if images.plan is None: return data_indices(record).tolist()
     offered = [index for batch in images.plan for index in batch]
-    return [offered[row] for row in match_ids(record.ids, images.ids(offered), ('the comparison', 'the data'))]
+    return [offered[row] for row in match_ids(record.ids, images.ids(offered), ('the comparison', 'the data'), record.stopped)]
 
 # %% ../../nbs/quality/gallery.ipynb #275fbf6c
 def _caption(class_name: str) -> str: return label(re.sub(r'^n\d{8}\W+([^,]+).*', r'\1', class_name), 18)  # a WordNet id says little
 
 def flip_gallery(name: str, reference: Evaluation, record: Evaluation, images: Images, which: str, most: int) -> Figure:
     "Up to `most` of the images on which two paired records differ."
+    reference = rows_of(reference, record)
     groups = _groups(reference, record)
-    chosen, indices = _choose(groups, which, most), _indices_in(images, reference)
+    chosen, indices = _choose(groups, which, most), _indices_in(images, record)
     columns = min(max(len(chosen), 2), 4)
     rows = -(-len(chosen) // columns)
     height = 0.35 + 2.5 * rows  # inches; each picture has two lines above it and three below
-    figure = new_figure(2 * columns, height)
-    figure.set_layout_engine('none')
+    figure = new_figure(2 * columns, height, layout='none')
     if rows: figure.subplots_adjust(0.02, 0.6 / height, 0.98, 1 - 0.75 / height, 0.15, 1 / 1.5)
     counts = ', '.join(f'{found.sum():,} {kind}' for kind, found in groups.items())
     figure.suptitle(f'{label(name, 24)}: {counts} ({len(chosen)} shown)', fontsize=10, y=1 - 0.08 / height)

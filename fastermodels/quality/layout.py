@@ -28,14 +28,15 @@ def _grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
     for name, text in notes: names[text].append(name)
     return [f"{', '.join(models)}: {text}" for text, models in names.items()]
 
-# %% ../../nbs/quality/layout.ipynb #aaec57f7
+# %% ../../nbs/quality/layout.ipynb #88887a8f
 def _cells(model: Any, **writers: tuple[str, Callable[[Any], str]]) -> Cells:
     "For each attribute that `model` has a value for, its heading and its text."
     return {heading: write(value) for name, (heading, write) in writers.items() if (value := getattr(model, name, None)) is not None}
 
 def _verdict_cells(model: Any, interval: tuple[float, float] | None) -> Cells:
     cells = {'verdict': getattr(model, 'verdict', 'reference'), 'model': model.name}
-    if interval: cells |= {'k/n': f'{model.k}/{model.n}', 'top-1 %': percent(model.accuracy), 'top-1 interval': percent_range(*interval)}
+    if model.k is not None: cells |= {'k/n': f'{model.k}/{model.n}', 'top-1 %': percent(model.accuracy),
+                                      'top-1 interval': percent_range(*interval) if interval else MISSING}
     if delta := getattr(model, 'delta', None):
         cells |= {'delta': f'{delta.delta:+.2f}', 'delta interval': points_range(delta.lo, delta.hi), 'McNemar p': p_value(delta.p_mcnemar)}
     return cells
@@ -53,23 +54,31 @@ def _cost_cells(model: Any, reference: Any = None) -> Cells:
         return MISSING if value is None else f'{value:,} ({value / base:.2f}x)' if base else f'{value:,}'
     return {'model': model.name} | {heading: text(cost) for cost, heading in COSTS.items()}
 
-# %% ../../nbs/quality/layout.ipynb #4ffdd07a
+# %% ../../nbs/quality/layout.ipynb #d28580e3
+def _stopping_note(candidate: Any) -> str:
+    level = f'{100 * candidate.confidence:.4g} %'
+    if candidate.ci_method == 'score': return f'Not decided early, so judged on all {candidate.n:,} images by a {level} score interval.'
+    return (f'Stopped after {candidate.n:,} of {candidate.offered:,} images, by a {level} betting interval that holds at any stopping '
+            'time. No fixed-n interval or p value applies.')
+
 def candidate_table(candidate: Any) -> Table:
     "One candidate on its own, a figure per line."
     cells = _verdict_cells(candidate, candidate.interval)
     if not candidate.error: cells |= _change_cells(candidate) | _cost_cells(candidate)
     if candidate.latency: cells['p50 ms'] = milliseconds(candidate.latency.p50_ms)
-    notes = [candidate.reason, *_grouped((COSTS.get(name, 'KL'), why) for name, why in candidate.missing.items())]
+    notes = [candidate.reason, *([_stopping_note(candidate)] if candidate.offered else []),
+             *_grouped((COSTS.get(name, 'KL'), why) for name, why in candidate.missing.items())]
     return Table(['', cells.pop('model')], [list(pair) for pair in cells.items()], notes=notes)
 
 # %% ../../nbs/quality/layout.ipynb #41affc88
 _VERDICT_ORDER = ('verdict', 'model', 'k/n', 'top-1 %', 'top-1 interval', 'delta', 'delta interval', 'McNemar p')
 _CHANGE_ORDER = ('model', 'lost', 'gained', 'agreement %', 'agreement interval', 'top-5 %', 'KL (nats)')
 
-def _rule_note(rule: Any, simultaneous: bool) -> str:
+def _rule_note(rule: Any, simultaneous: bool, early_stop: bool) -> str:
     level = f'{100 * (1 - rule.alpha):.4g} %' + (' each, so that those of all candidates hold together at 95 %' if simultaneous else '')
+    kind = 'Confidence of the whole rule' if early_stop else 'Intervals'
     gain = ' A floor above 0 asks for a gain.' if rule.floor > 0 else ''
-    return f'Deltas are in percentage points. A pass needs the whole interval above {rule.floor:g}. Intervals: {level}.{gain}'
+    return f'Deltas are in percentage points. A pass needs the whole interval above {rule.floor:g}. {kind}: {level}.{gain}'
 
 def _preprocessing_notes(reference: Evaluation, candidates: Sequence[Any]) -> list[str]:
     def text(known: Mapping[str, Any]) -> str: return known.get('transform') or ', '.join(known.get('inputs', ()))
@@ -82,10 +91,11 @@ def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
     "The tables of `comparison`."
     reference, candidates = comparison.reference, list(comparison.values())
     scored = [candidate for candidate in candidates if not candidate.error]
-    models, own_interval = [reference, *scored], None if reference.k is None else rule.interval(reference.k, reference.n)
-    notes = [_rule_note(rule, comparison.simultaneous), *_grouped((c.name, c.reason) for c in candidates
+    models, own_interval = [reference, *scored], None if reference.k is None else rule.interval(reference.k, reference)
+    notes = [_rule_note(rule, comparison.simultaneous, any(c.offered for c in scored)), *_grouped((c.name, c.reason) for c in candidates
                                                                   if c.error or c.verdict == 'undecided'),
-             *_preprocessing_notes(reference, scored), *(f'Warning: {doubt}' for doubt in comparison.warnings)]
+             *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_preprocessing_notes(reference, scored),
+             *(f'Warning: {doubt}' for doubt in comparison.warnings)]
     verdicts = _table([_verdict_cells(reference, own_interval), *(_verdict_cells(c, c.interval) for c in candidates)], _VERDICT_ORDER,
                       f'Is it still the same model? {reference.n:,} images, floor {rule.floor:g}', notes, text_columns=2)
     top5 = any(model.top5 is not None for model in models) and (reference.width or 6) > 5

@@ -16,7 +16,7 @@ from ..core.messages import first_few
 from ..data.identity import ImageId
 from ..data.labels import name_index
 from ..data.tables import check_strangers
-from .evaluation import PER_IMAGE, Evaluation, name_of_class
+from .evaluation import Evaluation, name_of_class, take
 
 # %% ../../nbs/quality/pairing.ipynb #93333136
 def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
@@ -36,10 +36,10 @@ def _counterparts(reference: Sequence[ImageId], other: Sequence[ImageId]) -> dic
     return {row: theirs[tail] for tail, row in ours.items() if tail in theirs and _nested(reference[row], other[theirs[tail]])}
 
 def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
-              sides: Sequence[str] = ('the reference', 'the candidate')) -> list[int]:
-    "For each id in `reference`, its row in `other`; `sides` is what an error calls the two."
+              sides: Sequence[str] = ('the reference', 'the candidate'), part: bool = False) -> list[int]:
+    "For each id in `reference`, which may be only a `part` of `other`, its row there. `sides` is what an error calls the two."
     rows = _counterparts(reference, other)
-    if len(rows) == len(reference) == len(other): return list(rows.values())
+    if len(rows) == len(reference) and (part or len(rows) == len(other)): return list(rows.values())
     only = [[image for row, image in enumerate(ids) if row not in found] for ids, found in ((reference, rows), (other, set(rows.values())))]
     differences = '; '.join(f'only {side} has {first_few(images)}' for side, images in zip(sides, only, strict=True) if images)
     fix = 'Run both on the same data.' if rows else 'Give both the same kind of id: paths with their extensions, or indices.'
@@ -102,7 +102,7 @@ def _only_reading(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluat
                          'label column, written the same way as the predictions, which shows which.')
     return sound[0]
 
-# %% ../../nbs/quality/pairing.ipynb #c25750b8
+# %% ../../nbs/quality/pairing.ipynb #4f18061c
 def _completed(record: Evaluation, other: Evaluation) -> Evaluation:
     unknown = [name for name in ('targets', 'indices', 'class_names') if getattr(record, name) is None]
     if record.by_name and record.targets is None and other.targets is not None:
@@ -110,12 +110,24 @@ def _completed(record: Evaluation, other: Evaluation) -> Evaluation:
         check_strangers(set(names[other.targets]), names[record.predictions].tolist(), lambda row: f'{record.name}, id {record.ids[row]!r}')
     return replace(record, **{name: getattr(other, name) for name in unknown})
 
+def _in_reference_order(reference: Evaluation, candidate: Evaluation) -> tuple[list[int], Evaluation]:
+    "The rows of `reference` that are paired, and `candidate` on those. A run that stopped early has only some of the images."
+    sizes = {record.offered or record.n for record in (reference, candidate)}
+    if len(sizes) == 1 and candidate.stopped and candidate.n < reference.n:
+        ours = match_ids(candidate.ids, reference.ids, ('the candidate', 'the reference'), part=True)
+        return sorted(ours), take(candidate, np.argsort(ours).tolist())
+    theirs = match_ids(reference.ids, candidate.ids, part=len(sizes) == 1 and reference.stopped)
+    return list(range(reference.n)), replace(take(candidate, theirs), offered=candidate.offered or reference.offered)
+
 def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
-    "Both records with the same rows, classes and labels."
+    "Both records with the same order, classes and labels."
     if reference.stream != candidate.stream:
         raise ValueError('One side comes from a shuffling stream whose images have no ids, so it pairs with nothing outside that pass. '
                          'Switch the shuffling off, or run both models in one call of `compare`.')
-    rows = match_ids(reference.ids, candidate.ids)
-    reordered: dict[str, Any] = {name: array[rows] for name in PER_IMAGE if (array := getattr(candidate, name)) is not None}
-    reference, candidate = _only_reading(reference, replace(candidate, ids=reference.ids, **reordered))
-    return _completed(reference, candidate), _completed(candidate, reference)
+    rows, candidate = _in_reference_order(reference, candidate)
+    part = take(reference, rows)
+    ours, theirs = _only_reading(part, replace(candidate, ids=part.ids))
+    if part.n == reference.n: return _completed(ours, theirs), _completed(theirs, ours)
+    if ours.class_names != reference.class_names and reference.class_names: reference = _renumbered(reference, ours)
+    if reference.targets is None: raise ValueError('A run that stopped early needs a reference with labels. Add them.')
+    return replace(reference, class_names=reference.class_names or theirs.class_names), _completed(theirs, ours)

@@ -41,11 +41,12 @@ def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -
     axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
     axes.axvline(rule.floor, color='black', linestyle='--', linewidth=1, zorder=1)
     axes.annotate(f'floor {rule.floor:g}', (rule.floor, 1), (0, 3), axes.get_xaxis_transform(), 'offset points', ha='center', fontsize=9)
+    levels = ' or '.join(sorted({f'{100 * c.confidence:.4g}' for c in candidates if c.confidence}))
     ends = [0, rule.floor, *(end for c in candidates if c.delta for end in (c.delta.lo, c.delta.hi))]
     left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
     axes.axvspan(left, rule.floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
     axes.set_yticks(range(len(candidates)), [label(candidate.name) for candidate in candidates])
-    axes.set(xlim=(left, right), ylim=(len(candidates) - 0.5, -0.5), xlabel=f'top-1 minus the reference (points, {_level(rule)})')
+    axes.set(xlim=(left, right), ylim=(len(candidates) - 0.5, -0.5), xlabel=f'top-1 minus the reference (points, {levels} % interval)')
     return axes.figure
 
 # %% ../../nbs/quality/plots.ipynb #b8d08466
@@ -83,13 +84,13 @@ def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule
     if not models: raise ValueError(f'No model has both an accuracy and {cost}. {hint}')
     axes, points = axes or new_axes(7.5, 4.2), [(value(model), 100 * model.accuracy) for model in models]
     for model, (x, y) in zip(models, points, strict=True):
-        (lo, hi), verdict = rule.interval(model.k, model.n), getattr(model, 'verdict', 'reference')
-        axes.plot([x, x], [100 * lo, 100 * hi], color=_MARKERS[verdict]['color'], linewidth=1, marker='_', alpha=0.6)
+        ends, verdict = rule.interval(model.k, getattr(model, 'evaluation', model)), getattr(model, 'verdict', 'reference')
+        if ends: axes.plot([x, x], 100 * np.array(ends), color=_MARKERS[verdict]['color'], linewidth=1, marker='_', alpha=0.6)
         axes.plot(x, y, linestyle='', label=None if verdict in axes.get_legend_handles_labels()[1] else verdict, zorder=3,
                   **_MARKERS[verdict])
     axes.step(*zip(*pareto_front(points), strict=True), where='post', color='black', linestyle=':', linewidth=1.4, label='Pareto front')
     left_out = ', '.join(model.name for model in everyone if not any(model is shown for shown in models))
-    axes.set(xmargin=0.08, ylabel=f'top-1 accuracy (%, {_level(rule)})',
+    axes.set(xmargin=0.08, ylabel='top-1 accuracy (%' + (f', {_level(rule)})' if any(m.interval for m in models) else ')'),
              xlabel=COST_AXES[cost] + (f'\nnot known for {label(left_out, 70)}' if left_out else ''))
     if cost != 'latency': axes.xaxis.set_major_formatter(EngFormatter())
     _name_points(axes, [model.name for model in models], points)

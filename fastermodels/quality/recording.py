@@ -6,11 +6,14 @@
 __all__ = ['record_models']
 
 # %% ../../nbs/quality/recording.ipynb #00fccb9e
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from secrets import token_hex
 from typing import Any
+
+import numpy as np
 
 from ..core.arrays import Inputs, arrays_in
 from ..cost.counts import peak_bytes, total_macs
@@ -22,8 +25,8 @@ from ..data.images import Images
 from .comparison import Entry
 from .evaluation import Evaluation
 from .sides import side_name
-from ..runners.registry import as_device
 from ..scoring.divergence import KINDS, NOT_TOGETHER, OutputKind, output_kind
+from ..scoring.field import Field
 from ..scoring.passes import Pass
 from ..scoring.scorer import Scorer
 from ..scoring.settings import Key, Settings
@@ -53,38 +56,48 @@ def _mean_kl(reference: Columns | None, own: Columns, stated: Sequence[OutputKin
     return (f"The outputs of {'this model' if ours else 'the reference'} look like probabilities but do not add up to 1. For KL, pass "
             "outputs='logits' or outputs='probabilities'.")
 
-# %% ../../nbs/quality/recording.ipynb #4b058fcd
-def _class_names(scorer: Scorer, labelled: bool) -> list[str] | None:
+# %% ../../nbs/quality/recording.ipynb #c5a47d75
+def _class_names(scorer: Scorer, width: int | None, labelled: bool) -> list[str] | None:
     known = (scorer.head_names, scorer.labels.data_names if labelled else None, scorer.runner.class_names)
-    return next((list(names) for names in known if names and scorer.width in (None, len(names))), None)
+    return next((list(names) for names in known if names and width in (None, len(names))), None)
 
-def _preprocessing(scored: Pass) -> dict[str, Any]:
-    inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(scored.sample)]
-    return {'inputs': inputs, 'transform': describe_transform(scored.images.source)}
+def _preprocessing(sample: Inputs, images: Images) -> dict[str, Any]:
+    inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(sample)]
+    return {'inputs': inputs, 'transform': describe_transform(images.source)}
 
-def _timings(scored: Pass, names: Mapping[Key, str]) -> dict[Key, Timing]:
-    device = as_device(scored.settings.device)
-    timings = take_turns([Stopwatch(name, scored.tallies[key].scorer.runner, device, scored.sample, 1) for key, name in names.items()])
+def _evaluation(name: str, scorer: Scorer, own: Columns, sample: Inputs, images: Images) -> Evaluation:
+    width = int(own['width'][0]) or None
+    return Evaluation(name, tuple(images.ids(own['indices'].tolist())), own['predictions'], own.get('targets'), own['indices'],
+                      own.get('top_classes'), own.get('top_scores'), _class_names(scorer, width, 'targets' in own), width,
+                      fingerprint=scorer.runner.fingerprint, preprocessing=_preprocessing(sample, images),
+                      **_costs(scorer.runner.model, sample))
+
+def _timings(field: Field, names: Mapping[Key, str]) -> dict[Key, Timing]:
+    timings = take_turns([Stopwatch(name, field.tallies[key].scorer.runner, field.sample, 1) for key, name in names.items()])
     if None not in names:
         note = 'The reference was not run here, so there is no speed-up.'
         timings = [replace(timing, speedup=None, speedup_interval=None, note=timing.note or note) for timing in timings]
     return dict(zip(names, timings, strict=True))
 
+def _entries(field: Field, names: Mapping[Key, str], images: Images) -> dict[Key, Entry]:
+    settings, columns = field.settings, {key: tally.columns() for key, tally in field.tallies.items()}
+    entries, stream = {key: Entry(error=error) for key, error in field.errors.items()}, token_hex(8) if images.shuffled else None
+    timings = _timings(field, {key: names[key] for key in columns}) if settings.latency and columns else {}
+    offered = sum(map(len, images.plan or ())) if settings.stopper else None
+    for key, own in columns.items():
+        scorer = field.tallies[key].scorer
+        if 'targets' in own and key == next(iter(columns)):
+            scorer.warn_if_labels_look_local(Counter(own['predictions'].tolist()), int(own['targets'].max()))
+        record = _evaluation(names[key], scorer, own, field.sample, images)
+        record = replace(record, stream=stream, offered=None if key is None and record.n == offered else offered)
+        reference = columns.get(None)
+        if reference and 'looks' in reference: reference = {'looks': reference['looks'][np.isin(reference['indices'], own['indices'])]}
+        entries[key] = Entry(record, _mean_kl(reference, own, [settings.output_kind(None), settings.output_kind(key)]), None,
+                             timings.get(key))
+    return entries
+
 def record_models(models: Mapping[Key, Any], images: Images, settings: Settings) -> dict[Key, Entry]:
     "Run `models` on `images` in one pass. The reference has the key `None`."
-    scored = Pass(models, images, settings)
-    scored.run()
-    columns = {key: tally.columns() for key, tally in scored.tallies.items()}
-    entries, stream = {key: Entry(error=error) for key, error in scored.errors.items()}, token_hex(8) if images.shuffled else None
-    for key, own in columns.items():
-        scorer, labelled = scored.tallies[key].scorer, 'targets' in own
-        if labelled and key == next(iter(columns)): scorer.warn_if_labels_look_local()
-        record = Evaluation(side_name(models[key]) if key is None else key, tuple(images.ids(own['indices'].tolist())), own['predictions'],
-                            own.get('targets'), own['indices'], own.get('top_classes'), own.get('top_scores'),
-                            _class_names(scorer, labelled),
-                            scorer.width, stream=stream, fingerprint=scorer.runner.fingerprint(), preprocessing=_preprocessing(scored),
-                            **_costs(scorer.runner.model, scored.sample))
-        entries[key] = Entry(record, _mean_kl(columns.get(None), own, [settings.output_kind(None), settings.output_kind(key)]))
-    names = {key: entry.record.name for key, entry in entries.items() if entry.record}
-    timings = _timings(scored, names) if settings.latency and names else {}
-    return {key: replace(entry, latency=timings.get(key)) for key, entry in entries.items()}
+    field, names = Field(models, images.source, settings), {key: side_name(models[key]) if key is None else key for key in models}
+    Pass(field, images).run()
+    return settings.team.exchange(None if settings.team.rank else _entries(field, names, images))[0]

@@ -28,7 +28,7 @@ def _plots(comparison: Comparison) -> Iterator[str]:
         yield f'<h2>{title}</h2><img alt="{title}" src="data:image/png;base64,{b64encode(png(comparison.plot(x), dpi=180)).decode()}">'
 
 def _harmed_classes(comparison: Comparison) -> Iterator[str]:
-    tables = [comparison.per_class(name) for name, candidate in comparison.items() if candidate.delta]
+    tables = [comparison.per_class(name) for name, candidate in comparison.items() if candidate.ci_method == 'score']
     harmed = [table._repr_html_() for table in tables if table[0].harmed]
     if tables: yield from ('<h2>Which classes pay</h2>', *(harmed or ['<p>No class is harmed beyond chance.</p>']))
 

@@ -10,14 +10,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
+from ..core.files import PathLike
 from ..core.messages import warn
 from ..data.labels import Classes, data_classes, model_classes
+from .candidate import Rule
 from .comparison import Comparison, Entry
 from .doubts import chance_doubts
 from .evaluation import Evaluation
+from .pairing import match_ids
 from .sides import Sides, is_saved, named_candidates
 from ..scoring.settings import Key, Outputs, Settings, check_outputs
-from ..stats.proportion import finite_number
+from ..scoring.stopping import Stopper
+from ..scoring.team import working_together
+from ..stats.proportion import finite_number, whole_number
+from ..stats.sequential import EARLY_SHARE
 
 # %% ../../nbs/quality/running.ipynb #a9222565
 def _images(dl: Any) -> Any:
@@ -41,18 +47,48 @@ def evaluate(
     device: Any = 'cpu',             # where the model is; batches are moved there
     classes: Classes = None,         # the model's class names in order, or 'as_is' if the labels already are its indices
     threshold: float | None = None,  # for one output per image: the raw value above which it means class 1
+    checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
+    checkpoint_every: int = 100,     # batches between saves
+    distributed: bool = False,       # under torchrun, share the batches out over the ranks
 ) -> Evaluation:
     "Run `model` once, and keep what it said about each image."
-    record = _record({None: model}, _images(dl), Settings(device, classes, threshold, alone=True))[None].record
+    with working_together(distributed, device) as team:
+        settings = Settings(device, classes, threshold, alone=True, checkpoint=checkpoint, checkpoint_every=checkpoint_every, team=team)
+        record = _record({None: model}, _images(dl), settings)[None].record
     assert record is not None  # only a candidate's error is ever recorded
     for doubt in chance_doubts('The model', record): warn(doubt)
     return record
 
-# %% ../../nbs/quality/running.ipynb #43a2d3d1
+# %% ../../nbs/quality/running.ipynb #e85526d0
 def _checked_floor(floor: Any) -> float:
     if abs(floor := finite_number(floor, 'floor')) < 100: return floor
     raise ValueError(f'floor must lie between -100 and 100 percentage points, not {floor:g}. -1 accepts a loss of one point.')
 
+def _stopper(sides: Sides, images: Any, rule: Rule, seed: int) -> Stopper:
+    "The early-stopping rule, knowing what a saved reference got right."
+    saved = dict(sides.records())
+    stopper = Stopper(rule.floor, EARLY_SHARE * rule.alpha, whole_number(seed, 'seed'), needs_all=bool(saved.keys() - {None}))
+    if None in saved and images.plan:
+        if (right := saved[None].correct) is None: raise ValueError('early_stop needs a reference with labels. Add them, or leave it out.')
+        indices = sorted(index for batch in images.plan for index in batch)
+        stopper.add(None, indices, right[match_ids(images.ids(indices), saved[None].ids)])
+    return stopper
+
+def _gather(given: Mapping[Key, Any], dl: Any, settings: Settings, stopping: tuple[Rule, int] | None) -> tuple[Evaluation,
+                                                                                                               dict[Key, Entry]]:
+    "Load or run each side. Returns the reference's record, and every side's entry, paired with it."
+    models, sides = {key: side for key, side in given.items() if not is_saved(side)}, Sides(settings.keep_going)
+    if not models and (settings.latency or stopping):
+        raise ValueError(f"{'latency' if settings.latency else 'early_stop'}=True needs a model to run, but every side is saved. "
+                         "Leave it out.")
+    images, saved = _images(dl) if models else None, {key: side for key, side in given.items() if key not in models}
+    if saved:
+        sides.load(saved, model_classes(settings.classes) or (data_classes(images.source) if images and settings.classes is None else None))
+    if images and images.plan: sides.check_ids(images)
+    if images: sides.entries |= _record(models, images, replace(settings, stopper=_stopper(sides, images, *stopping) if stopping else None))
+    return sides.paired(list(models)), sides.entries
+
+# %% ../../nbs/quality/running.ipynb #36c8dd4c
 def compare(
     reference: Any,                  # a model, an `Evaluation`, or the path of a model, a saved evaluation or a prediction table
     candidates: Any,                 # a dict of the same by name; or a list, or just one
@@ -63,24 +99,25 @@ def compare(
     on_error: Literal['raise', 'record'] = 'raise',  # 'record': a candidate that cannot be scored fails alone
     latency: bool = False,           # also time each model on one image
     outputs: Outputs = 'auto',       # for KL: 'logits' or 'probabilities', or a dict of those by name (and 'reference')
-    device: Any = 'cpu',             # where the models are; batches are moved there
+    device: Any = 'cpu',             # where the models are; int8 and ONNX models that cannot run there use the CPU
     classes: Classes = None,         # the models' class names in order, or 'as_is' if the labels already are their indices
     threshold: float | None = None,  # for one output per image: the raw value above which it means class 1
+    early_stop: bool = False,        # drop each candidate once its verdict is certain
+    seed: int = 0,                   # of the random order that `early_stop` takes the images in
+    checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
+    checkpoint_every: int = 100,     # batches between saves
+    distributed: bool = False,       # under torchrun, share the batches out over the ranks
 ) -> Comparison:
     "Say for each candidate whether it is still the same model as `reference`, and what it bought."
-    floor, named = _checked_floor(floor), named_candidates(candidates)
-    if on_error not in ('raise', 'record'): raise ValueError(f"on_error must be 'raise' or 'record', not {on_error!r}.")
-    check_outputs(outputs, named)
-    given: dict[Key, Any] = {None: reference, **{name: side for name, side in named.items()}}
-    models, sides = {key: side for key, side in given.items() if not is_saved(side)}, Sides(on_error == 'record')
-    if latency and not models: raise ValueError('latency=True needs a model to time, but every side is a saved record. Leave it out.')
-    images = _images(dl) if models else None
-    saved = {key: side for key, side in given.items() if key not in models}
-    if saved: sides.load(saved, model_classes(classes) or (data_classes(images.source) if images and classes is None else None))
-    if images and images.plan: sides.check_ids(images)
-    if images: sides.entries |= _record(models, images, Settings(device, classes, threshold, outputs, sides.keep_going, bool(latency)))
-    record = sides.paired(list(models))
+    with working_together(distributed, device) as team:
+        floor, named = _checked_floor(floor), named_candidates(candidates)
+        if on_error not in ('raise', 'record'): raise ValueError(f"on_error must be 'raise' or 'record', not {on_error!r}.")
+        check_outputs(outputs, named)
+        settings = Settings(device, classes, threshold, outputs, on_error == 'record', bool(latency), checkpoint=checkpoint,
+                            checkpoint_every=checkpoint_every, team=team)
+        stopping = (Rule.for_candidates(floor, len(named), simultaneous), seed) if early_stop else None
+        record, entries = _gather({None: reference, **{name: side for name, side in named.items()}}, dl, settings, stopping)
     if record.name in named: record = replace(record, name=f'{record.name} (reference)')
-    result = Comparison(record, {name: sides.entries[name] for name in named}, floor, bool(simultaneous), sides.entries[None].latency, dl)
+    result = Comparison(record, {name: entries[name] for name in named}, floor, bool(simultaneous), entries[None].latency, dl)
     for doubt in result.warnings: warn(doubt)
     return result

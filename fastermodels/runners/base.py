@@ -9,6 +9,7 @@ __all__ = ['IMAGE_KEYS', 'main_input', 'BatchLimits', 'Runner']
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ class BatchLimits:
 class Runner(ABC):
     "One model of any runtime, checked and ready to be called."
     model: Any  # the runtime's own object
+    device: Any  # where it wants its batches
     limits = BatchLimits()
     class_names: Sequence[str] | None = None
 
@@ -58,9 +60,12 @@ class Runner(ABC):
         "What runs the model, and on how many threads if that is known."
         return 'a Python function', None
 
+    def _hash(self) -> str | None: return None
+
+    @cached_property
     def fingerprint(self) -> str | None:
         "A SHA-256 that changes when the model does, if the model can be looked into."
-        return None
+        return self._hash()
 
     def outputs(self, inputs: Inputs, n: int) -> Iterator[tuple[Any, int, int]]:
         "Run a batch of `n` images. For each call: its output, the images that it got, and how many were not padding."

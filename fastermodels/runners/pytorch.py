@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
-           'as_module', 'TorchRunner', 'FunctionRunner', 'torch_format', 'load_torch']
+           'as_module', 'TorchRunner', 'FunctionRunner', 'torch_format', 'has_int8_kernels', 'load_torch']
 
 # %% ../../nbs/runners/pytorch.ipynb #c2a89c13
 import inspect, warnings, zipfile
@@ -21,7 +21,7 @@ from torch import fx, nn
 
 from ..core.arrays import Inputs, is_array, map_arrays
 from .base import BatchLimits, Runner, main_input
-from .modes import check_eval, is_exported, refusing_training_layers, warn_if_observing
+from .modes import check_eval, is_exported, refusing_training_layers, script_graph, warn_if_observing
 from .torch_state import script_constants, torch_fingerprint
 
 # %% ../../nbs/runners/pytorch.ipynb #68bd9770
@@ -123,7 +123,7 @@ class TorchRunner(Runner):
 
     def runtime(self) -> tuple[str, int | None]: return f'torch {torch.__version__}', torch.get_num_threads()
 
-    def fingerprint(self) -> str: return torch_fingerprint(self.model)
+    def _hash(self) -> str: return torch_fingerprint(self.model)
 
 # %% ../../nbs/runners/pytorch.ipynb #c417776f
 class FunctionRunner(Runner):
@@ -154,13 +154,23 @@ def torch_format(path: Path) -> str | None:
     return 'torchscript' if 'constants.pkl' in names else 'checkpoint' if 'data.pkl' in names else None
 
 # %% ../../nbs/runners/pytorch.ipynb #7b3d301e
-_OPERATOR_HOMES = {b'quantized_decomposed': 'torch.ao.quantization.fx._decomposed', b'torchao': 'torchao.quantization'}
+_OPERATOR_HOMES = {b'quantized_decomposed': 'torch.ao.quantization.fx._decomposed', b'torchao': 'torchao.quantization',
+                   b'transformers.modeling_outputs': 'transformers.modeling_outputs'}
 
 def _register_quantized_operators(path: Path) -> None:
-    "A PT2E or torchao file only loads once its operators have been imported."
+    "A PT2E, torchao or Hugging Face file only loads once its operators and its output classes have been imported."
     with zipfile.ZipFile(path) as archive: graphs = b''.join(archive.read(n) for n in archive.namelist() if n.endswith(('.json', '.py')))
     for module in (module for namespace, module in _OPERATOR_HOMES.items() if namespace in graphs):
         with suppress(ImportError): import_module(module)
+
+def has_int8_kernels(model: nn.Module | Path) -> bool:
+    "Whether a module, or a TorchScript file, runs the quantized layers of `torch.ao`."
+    if isinstance(model, nn.Module):
+        packed = any(type(value) is torch.ScriptObject for module in model.modules() for value in vars(module).values())
+        return packed or 'quantized::' in str(script_graph(model) or '')
+    if torch_format(model) != 'torchscript': return False
+    with zipfile.ZipFile(model) as archive:
+        return any(b'ops.quantized.' in archive.read(n) for n in archive.namelist() if n.endswith('.py'))
 
 def _load_exported(path: Path, device: torch.device) -> nn.Module:
     from torch.export.passes import move_to_device_pass

@@ -30,7 +30,6 @@ class Scorer:
         self.threshold = None if threshold is None else finite_number(threshold, 'threshold')
         self.source, self.classes, self.head_names = source, classes, model_classes(classes)
         self.runner, self.width = as_runner(model, device), len(self.head_names) if self.head_names else None
-        self.predicted, self.largest_label = Counter[int](), -1
         self.first_batch = True
 
     @cached_property
@@ -71,14 +70,11 @@ class Scorer:
 
     def targets(self, batch: Batch, answers: Answers) -> np.ndarray:
         "The labels of `batch` as indices into this model's head."
-        targets = self.labels(batch, self.width, int(answers.predictions.max()))
-        self.predicted.update(answers.predictions.tolist())
-        self.largest_label = max(self.largest_label, int(targets.max()))
-        return targets
+        return self.labels(batch, self.width, int(answers.predictions.max()))
 
-    def warn_if_labels_look_local(self) -> None:
+    def warn_if_labels_look_local(self, predicted: Counter[int], largest_label: int) -> None:
         "A data set that does not name its classes can only be caught out at the end: most answers are beyond all of its labels."
-        beyond, n = sum(count for answer, count in self.predicted.items() if answer > self.largest_label), self.predicted.total()
+        beyond, n = sum(count for answer, count in predicted.items() if answer > largest_label), predicted.total()
         if self.classes is None and self.labels.data_names is None and n >= 20 and 2 * beyond > n:
-            warn(f'The labels go up to {self.largest_label}, but {beyond:,} of {n:,} predictions are higher classes. If the data set '
+            warn(f'The labels go up to {largest_label}, but {beyond:,} of {n:,} predictions are higher classes. If the data set '
                  "numbers its own classes, set `dataset.classes` and pass classes=[the model's names]; if not, pass classes='as_is'.")

@@ -6,14 +6,19 @@
 __all__ = ['Key', 'Outputs', 'naming', 'Settings', 'check_outputs']
 
 # %% ../../nbs/scoring/settings.ipynb #08a1002d
+import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..core.files import PathLike
 from ..core.messages import first_few
 from ..data.labels import Classes
 from .divergence import KINDS, OutputKind
+from .stopping import Stopper
+from .team import Team
+from ..stats.proportion import whole_number
 
 # %% ../../nbs/scoring/settings.ipynb #8de10e63
 Key = str | None
@@ -39,6 +44,15 @@ class Settings:
     keep_going: bool = False  # a candidate's error is recorded, not raised
     latency: bool = False     # time the models after the pass
     alone: bool = False       # there is one model, so an error need not name it
+    stopper: Stopper | None = None
+    checkpoint: PathLike | None = None
+    checkpoint_every: int = 100
+    team: Team = Team()
+
+    def __post_init__(self) -> None:
+        whole_number(self.checkpoint_every, 'checkpoint_every', least=1)
+        if not isinstance(self.checkpoint, str | os.PathLike | None):
+            raise ValueError(f'checkpoint must be the path of a file, not {self.checkpoint!r}.')
 
     def output_kind(self, key: Key) -> OutputKind | None:
         "What the caller says that this model gives."

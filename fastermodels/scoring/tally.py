@@ -58,23 +58,33 @@ class Tally:
     def __init__(self, scorer: Scorer, stated: OutputKind | None = None) -> None:
         self.scorer, self.stated, self.parts = scorer, stated, list[Columns]()
 
-    def add(self, indices: Sequence[int], batch: Batch, reference: Readings | None = None) -> Readings:
-        "Score `batch` and return its log-probabilities. Given the `reference`'s, keep the divergence too."
+    def score(self, indices: Sequence[int], batch: Batch, reference: Readings | None = None) -> tuple[Columns, Readings]:
+        "The rows for `batch`, and its log-probabilities. Given the `reference`'s, the rows have the divergence too."
         answers = _answer(self.scorer, batch)
-        part = {'indices': np.array(indices, np.int64), 'predictions': answers.predictions, **_score_columns(answers.scores)}
+        part = {'indices': np.array(indices, np.int64), 'predictions': answers.predictions, **_score_columns(answers.scores),
+                'width': np.full(len(batch), self.scorer.width or 0, np.int32)}
         if batch.labels is not None: part['targets'] = self.scorer.targets(batch, answers)
         own = readings(answers.scores, self.stated) if answers.scores is not None and 'looks' in part else {}
         if reference and own: part['kl'] = divergences(_same_width(reference, own), own, len(batch))
-        if self.parts and (changed := part.keys() ^ self.parts[0].keys()):
-            what = 'Only some batches have labels' if 'targets' in changed else 'The model gives logits for only some batches'
-            raise ValueError(f'{what}: it changes at {batch.name(0)}. Give every batch the same form.')
+        return part, own
+
+    def keep(self, part: Columns) -> None:
+        "Add rows, which another process may have scored."
+        first = self.parts[0] if self.parts else part
+        if (changed := part.keys() ^ first.keys()) or part['width'][0] != first['width'][0]:
+            what = 'Only some batches have labels' if 'targets' in changed else "The model's output is not the same kind for all batches"
+            raise ValueError(f"{what}: it changes at index {part['indices'][0]} of the data. Give every batch the same form.")
         self.parts.append(part)
-        return own
+
+    def joined(self, count: int | None = None) -> Columns:
+        "The first `count` parts, in the order in which they came."
+        return {name: np.concatenate([part[name] for part in self.parts[:count]]) for name in self.parts[0]}
 
     def columns(self) -> Columns:
         "Everything so far, in the order of the data set."
-        order = np.argsort(np.concatenate([part['indices'] for part in self.parts]))
-        return {name: np.concatenate([part[name] for part in self.parts])[order] for name in self.parts[0]}
+        joined = self.joined()
+        order = np.argsort(joined['indices'])
+        return {name: column[order] for name, column in joined.items()}
 
 def _same_width(reference: Readings, own: Readings) -> Readings:
     theirs, ours = (next(iter(rows.values())).shape[1] for rows in (reference, own))

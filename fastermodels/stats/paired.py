@@ -69,7 +69,7 @@ class PairedDelta(Shown):
     delta: float
     lo: float
     hi: float
-    p_mcnemar: float
+    p_mcnemar: float | None
     n: int
 
     def as_dict(self) -> dict[str, Any]:

@@ -82,7 +82,7 @@ def tuned_pass() -> Iterator[Figure]:
 
 
 _GROWTH = '''
-import resource, sys, time, warnings, torch
+import sys, time, warnings, torch
 from fastermodels import compare
 class Images(torch.utils.data.Dataset):
     def __len__(self): return int(sys.argv[1])
@@ -92,11 +92,12 @@ first, *others = (torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(3072, 
 compare(first, others, [(torch.randn(64, 3, 32, 32), torch.arange(64))])  # imports
 start = time.perf_counter()
 compare(first, others, Images())
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6 * (sys.platform == 'darwin' or 1024))'''
+print(time.perf_counter() - start, int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 / 1e6)
+'''  # Linux only; ru_maxrss would start from this process's own peak
 
 
 def pass_growth() -> Iterator[Figure]:
-    runs = [[list(map(float, run_python(_GROWTH, n).split())) for n in (5000, 50_000)] for _ in range(3)]
+    runs = [[list(map(float, run_python(_GROWTH, n).split())) for n in (5000, 50_000)] for _ in range(5)]
     (short, small), (long, large) = np.median(runs, axis=0)
     yield Figure('peak MB at 50,000 images over that at 5,000', large - small, f'{large:.0f} and {small:.0f} MB, four models', at_most=100)
     yield Figure('time at 50,000 images / at 5,000', long / short, f'{long:.1f} s and {short:.2f} s', at_most=11)

@@ -123,6 +123,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'fastermodels.core.files': { 'fastermodels.core.files.read_whole': ('core/files.html#read_whole', 'fastermodels/core/files.py'),
                                          'fastermodels.core.files.write_whole': ( 'core/files.html#write_whole',
                                                                                   'fastermodels/core/files.py')},
+            'fastermodels.core.heap': { 'fastermodels.core.heap.keeping_freed_memory': ( 'core/heap.html#keeping_freed_memory',
+                                                                                         'fastermodels/core/heap.py')},
             'fastermodels.core.messages': { 'fastermodels.core.messages.FastermodelsWarning': ( 'core/messages.html#fastermodelswarning',
                                                                                                 'fastermodels/core/messages.py'),
                                             'fastermodels.core.messages.brief': ( 'core/messages.html#brief',

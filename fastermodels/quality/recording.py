@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Inputs, arrays_in
+from ..core.heap import keeping_freed_memory
 from ..cost.counts import peak_bytes, total_macs
 from ..cost.readers import reader_for
 from ..cost.stopwatch import Stopwatch, take_turns
@@ -99,5 +100,5 @@ def _entries(field: Field, names: Mapping[Key, str], images: Images) -> dict[Key
 def record_models(models: Mapping[Key, Any], images: Images, settings: Settings) -> dict[Key, Entry]:
     "Run `models` on `images` in one pass. The reference has the key `None`."
     field, names = Field(models, images.source, settings), {key: side_name(models[key]) if key is None else key for key in models}
-    Pass(field, images).run()
+    with keeping_freed_memory(): Pass(field, images).run()
     return settings.team.exchange(None if settings.team.rank else _entries(field, names, images))[0]

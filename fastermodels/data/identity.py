@@ -9,6 +9,7 @@ __all__ = ['ImageId', 'plain_path', 'image_ids', 'describe_transform', 'normaliz
 import os, re, unicodedata, zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ def image_ids(dataset: Any) -> Sequence[ImageId]:
 # %% ../../nbs/data/identity.ipynb #51de6a72
 def _transforms(source: Any) -> Iterator[Any]:
     "The steps of the transform of a loader or a data set."
-    if hasattr(source, 'after_item'): yield from (*source.after_item.fs, *source.after_batch.fs)  # fastai
+    if hasattr(source, 'after_item'): yield from (*getattr(source.after_item, 'fs', ()), *getattr(source.after_batch, 'fs', ()))  # fastai
     elif (transform := getattr(source, 'transform', None)) is not None: yield from getattr(transform, 'transforms', [transform])
     elif (inner := getattr(source, 'dataset', None)) is not None: yield from _transforms(inner)
 
@@ -74,7 +75,11 @@ def normalization(source: Any) -> tuple[np.ndarray, np.ndarray] | None:
 def contents_checksum(dataset: Any, value: int = 0) -> int:
     "A number that changes with what `dataset` is seen to hold, without loading an image."
     held = [getattr(dataset, name, None) for name in ('tensors', 'data', 'images', 'targets', 'labels')]
-    for array in map(to_numpy, arrays_in([dataset] if is_array(dataset) else held)):
+    if is_array(dataset) or isinstance(dataset, list): held = [dataset]
+    lists = (item for part in held if isinstance(part, list) for item in part)
+    labels = [value for item in lists for value in (item if isinstance(item, tuple) else [item]) if isinstance(value, (Number, str))]
+    value = zlib.crc32(ascii(labels).encode(), value)
+    for array in map(to_numpy, arrays_in(held)):
         if array.dtype != object and array.nbytes < 2**32: value = zlib.crc32(np.ascontiguousarray(array).data, value)
     samples = getattr(dataset, 'samples', None)
     if isinstance(samples, list) and _as_paths(samples, len(samples)):

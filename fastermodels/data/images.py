@@ -34,7 +34,7 @@ class Images:
         ids = self.ids([index for batch in self.plan for index in batch])
         check_total(self.source, len(ids))
         if repeated := [image for image, count in Counter(ids).items() if count > 1]:
-            raise ValueError(f'The dataloader gives the images {first_few(repeated)} more than once, which would distort the accuracy '
+            raise ValueError(f'The dataloader gives some images more than once ({first_few(repeated)}), which would distort the accuracy '
                              'and its interval. Use a sampler that gives each image once.')
 
     def ids(self, indices: Sequence[int]) -> list[ImageId]:

@@ -33,12 +33,17 @@ def _cells(model: Any, **writers: tuple[str, Callable[[Any], str]]) -> Cells:
     "For each attribute that `model` has a value for, its heading and its text."
     return {heading: write(value) for name, (heading, write) in writers.items() if (value := getattr(model, name, None)) is not None}
 
-def _verdict_cells(model: Any, interval: tuple[float, float] | None) -> Cells:
+def _delta_range(lo: float, hi: float, floor: float | None) -> str:
+    "With more digits if an end would be rounded onto the floor."
+    return f'[{lo:+.4f}, {hi:+.4f}]' if floor in (round(lo, 2), round(hi, 2)) else points_range(lo, hi)
+
+def _verdict_cells(model: Any, interval: tuple[float, float] | None, floor: float | None = None) -> Cells:
     cells = {'verdict': getattr(model, 'verdict', 'reference'), 'model': model.name}
     if model.k is not None: cells |= {'k/n': f'{model.k}/{model.n}', 'top-1 %': percent(model.accuracy),
                                       'top-1 interval': percent_range(*interval) if interval else MISSING}
     if delta := getattr(model, 'delta', None):
-        cells |= {'delta': f'{delta.delta:+.2f}', 'delta interval': points_range(delta.lo, delta.hi), 'McNemar p': p_value(delta.p_mcnemar)}
+        cells |= {'delta': f'{delta.delta:+.2f}', 'delta interval': _delta_range(delta.lo, delta.hi, floor),
+                  'McNemar p': p_value(delta.p_mcnemar)}
     return cells
 
 def _change_cells(model: Any, top5: bool = True) -> Cells:
@@ -96,7 +101,8 @@ def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
                                                                   if c.error or c.verdict == 'undecided'),
              *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_preprocessing_notes(reference, scored),
              *(f'Warning: {doubt}' for doubt in comparison.warnings)]
-    verdicts = _table([_verdict_cells(reference, own_interval), *(_verdict_cells(c, c.interval) for c in candidates)], _VERDICT_ORDER,
+    verdicts = _table([_verdict_cells(reference, own_interval), *(_verdict_cells(c, c.interval, rule.floor) for c in candidates)],
+                      _VERDICT_ORDER,
                       f'Is it still the same model? {reference.n:,} images, floor {rule.floor:g}', notes, text_columns=2)
     top5 = any(model.top5 is not None for model in models) and (reference.width or 6) > 5
     changes = _table([_change_cells(model, top5) for model in models[not top5:]], _CHANGE_ORDER, 'What changed?',

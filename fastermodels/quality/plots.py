@@ -24,6 +24,7 @@ _MARKERS: dict[str, dict[str, Any]] = {
     'reference': {'marker': 'D', 'color': 'black', 'markerfacecolor': 'none', 'markersize': 9}, 'pass': {'marker': 'o', 'color': BLUE},
     'undecided': {'marker': 's', 'color': GREY, 'markerfacecolor': 'white'}, 'fail': {'marker': 'X', 'color': ORANGE, 'markersize': 8}}
 
+def _name(model: Any) -> str: return model.name + (f' (n={model.n:,})' if model.offered and model.n < model.offered else '')
 def _level(rule: Rule) -> str: return f'{100 * (1 - rule.alpha):.4g} % interval'
 
 # %% ../../nbs/quality/plots.ipynb #f5e981b2
@@ -45,7 +46,7 @@ def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -
     ends = [0, rule.floor, *(end for c in candidates if c.delta for end in (c.delta.lo, c.delta.hi))]
     left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
     axes.axvspan(left, rule.floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
-    axes.set_yticks(range(len(candidates)), [label(candidate.name) for candidate in candidates])
+    axes.set_yticks(range(len(candidates)), [label(_name(candidate)) for candidate in candidates])
     axes.set(xlim=(left, right), ylim=(len(candidates) - 0.5, -0.5), xlabel=f'top-1 minus the reference (points, {levels} % interval)')
     return axes.figure
 
@@ -93,6 +94,6 @@ def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule
     axes.set(xmargin=0.08, ylabel='top-1 accuracy (%' + (f', {_level(rule)})' if any(m.interval for m in models) else ')'),
              xlabel=COST_AXES[cost] + (f'\nnot known for {label(left_out, 70)}' if left_out else ''))
     if cost != 'latency': axes.xaxis.set_major_formatter(EngFormatter())
-    _name_points(axes, [model.name for model in models], points)
+    _name_points(axes, list(map(_name, models)), points)
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9, columnspacing=1, handletextpad=0.3)
     return axes.figure

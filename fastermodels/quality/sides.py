@@ -80,7 +80,10 @@ class Sides:
     def check_ids(self, images: Any) -> None:
         offered = images.ids([index for batch in images.plan for index in batch])
         for key, record in self.records():
-            with self.handling(key): match_ids(record.ids, offered, ('its record', 'the data'))
+            with self.handling(key):
+                if record.stopped and key is None:
+                    raise ValueError(f'Its run stopped early, after {record.n:,} images. Make a whole record with `evaluate`.')
+                match_ids(record.ids, offered, ('its record', 'the data'), record.stopped)
 
     def paired(self, ran: Sequence[Key]) -> Evaluation:
         "Pair every candidate with the reference, and return the reference with all that they add to it."

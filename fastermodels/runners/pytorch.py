@@ -99,6 +99,7 @@ def _positional_names(model: Callable[..., Any], names: list[str]) -> list[str]:
 def as_module(model: object) -> nn.Module | None:
     "`model` as an `nn.Module`, if it is one or an exported program."
     if isinstance(model, torch.export.ExportedProgram): return model.module()
+    if isinstance(model, nn.parallel.DistributedDataParallel): return model.module  # its forward would wait for the other ranks
     return model if isinstance(model, nn.Module) else None
 
 def _class_names(model: nn.Module) -> list[str] | None:

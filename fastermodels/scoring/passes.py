@@ -6,11 +6,13 @@
 __all__ = ['Batches', 'Pass']
 
 # %% ../../nbs/scoring/passes.ipynb #7391d954
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from ..core.arrays import Inputs
 from ..data.batches import Batch
 from ..data.images import Images
 from ..data.labels import model_classes
@@ -73,6 +75,7 @@ class Pass:
         for key in progress.errors: field.tallies.pop(key, None)
         field.errors, field.checksums, self.saved = dict(progress.errors), progress.checksums, done
         field.keep(progress.columns)
+        if not self.team.rank: print(f'Going on from the checkpoint, after {done:,} batches.', file=sys.stderr)
 
     def _save(self) -> None:
         done, tallies, errors = self.whole
@@ -89,11 +92,24 @@ class Pass:
         self.whole = len(field.checksums), {key: (tally, len(tally.parts)) for key, tally in field.tallies.items()}, dict(field.errors)
         if len(field.checksums) % self.settings.checkpoint_every == 0: self._save()
 
+    def _check_same_answers(self, sample: Inputs) -> None:
+        "A function has no fingerprint, so every rank's must be seen to answer alike on one image."
+        if not sample or all(tally.scorer.runner.fingerprint for tally in self.field.tallies.values()): return
+        first, *others = self.team.exchange(self.field.score([0], Batch(sample, None, [0]), sample).parts)
+        for key, part in (item for parts in others for item in parts.items()):
+            if isinstance(part, dict) and isinstance(theirs := first.get(key), dict) and not answers_as_before(part, theirs):
+                raise ValueError(f"The ranks were given different models: {key or 'the reference'} answers differently on one image. "
+                                 'Give every rank the same.')
+
     def _rounds(self, own: Batches) -> None:
         ready = staged(own, lambda item: item[1].inputs, as_device(self.settings.device))
+        unchecked = self.team.size > 1
         while not self.field.finished:
             item = next(ready, None)
-            for outcome in self.team.exchange(item and self.field.score(*item[0], item[1])):
+            outcomes = self.team.exchange(item and self.field.score(*item[0], item[1]))
+            if unchecked and outcomes[0]: self._check_same_answers(self.field.sample or outcomes[0].sample)
+            unchecked = False
+            for outcome in outcomes:
                 if outcome is None or self.field.finished: return
                 self._keep(outcome)
 

@@ -22,9 +22,9 @@ class Team:
 
 # %% ../../nbs/scoring/team.ipynb #b24ab47e
 class _Failure(NamedTuple):
-    error: Exception
+    error: BaseException
 
-def _portable(error: Exception) -> Exception:
+def _portable(error: BaseException) -> BaseException:
     with suppress(Exception):
         if str(pickle.loads(pickle.dumps(error))) == str(error): return error
     return RuntimeError(f'{type(error).__name__}: {error}')
@@ -64,7 +64,7 @@ def working_together(distributed: bool, device: Any) -> Iterator[Team]:
     _join(device)
     team = _Ranks()
     try: yield team
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
         if not team.ended: team.exchange(_Failure(_portable(error)))
         raise
     team.exchange(None)

@@ -1085,6 +1085,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'fastermodels/quality/recording.py'),
                                                 'fastermodels.quality.recording._evaluation': ( 'quality/recording.html#_evaluation',
                                                                                                 'fastermodels/quality/recording.py'),
+                                                'fastermodels.quality.recording._heads_in_other_order': ( 'quality/recording.html#_heads_in_other_order',
+                                                                                                          'fastermodels/quality/recording.py'),
                                                 'fastermodels.quality.recording._mean_kl': ( 'quality/recording.html#_mean_kl',
                                                                                              'fastermodels/quality/recording.py'),
                                                 'fastermodels.quality.recording._preprocessing': ( 'quality/recording.html#_preprocessing',

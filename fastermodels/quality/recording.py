@@ -73,6 +73,10 @@ def _evaluation(name: str, scorer: Scorer, own: Columns, sample: Inputs, images:
                       fingerprint=scorer.runner.fingerprint, preprocessing=_preprocessing(sample, images),
                       **_costs(scorer.runner.model, sample))
 
+def _heads_in_other_order(field: Field, key: Key) -> bool:
+    ours, theirs = (list(field.tallies[k].scorer.runner.class_names or ()) if k in field.tallies else [] for k in (None, key))
+    return field.settings.classes is None and ours != theirs and sorted(ours) == sorted(theirs)
+
 def _timings(field: Field, names: Mapping[Key, str]) -> dict[Key, Timing]:
     timings = take_turns([Stopwatch(name, field.tallies[key].scorer.runner, field.sample, 1) for key, name in names.items()])
     if None not in names:
@@ -95,6 +99,8 @@ def _entries(field: Field, names: Mapping[Key, str], images: Images) -> dict[Key
         if reference and 'looks' in reference: reference = {'looks': reference['looks'][np.isin(reference['indices'], own['indices'])]}
         entries[key] = Entry(record, _mean_kl(reference, own, [settings.output_kind(None), settings.output_kind(key)]), None,
                              timings.get(key))
+        if _heads_in_other_order(field, key):
+            entries[key] = replace(entries[key], kl='KL needs both heads in one class order, and the models name theirs in different ones.')
     return entries
 
 def record_models(models: Mapping[Key, Any], images: Images, settings: Settings) -> dict[Key, Entry]:

@@ -17,6 +17,7 @@ website:
     contents:
       - index.ipynb
       - guide/tutorial.ipynb
+      - guide/which_layer.ipynb
       - guide/profiling.ipynb
       - guide/large_runs.ipynb
       - eval.ipynb

@@ -1,23 +1,21 @@
 "The pass of `compare`: its speed against the limit, its growth with the images, and early stopping."
-import logging
-from collections.abc import Callable, Iterator
-from copy import deepcopy
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
 from PIL import Image
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
-from torchvision import datasets, models, transforms
+from torchvision import datasets, transforms
 
 from fastermodels import compare, correct_vector, evaluate, predictions
 from fastermodels.demo.fashion import fashion_model
 
 from .measure import Figure, median_seconds, run_python
+from .models import bare, int8_versions, resnet18
 
 
 def _photos(root: Path, n: int) -> datasets.ImageFolder:
@@ -32,43 +30,18 @@ def _photos(root: Path, n: int) -> datasets.ImageFolder:
                                                           transforms.Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])]))
 
 
-def _int8_versions(model: nn.Module, x: torch.Tensor, folder: Path) -> dict[str, Any]:
-    from onnxruntime import quantization as ort
-    from torch.ao.quantization import get_default_qconfig_mapping, quantize_fx
-    logging.disable(logging.WARNING)
-    observed = quantize_fx.prepare_fx(deepcopy(model), get_default_qconfig_mapping(torch.backends.quantized.engine), (x,))
-    with torch.no_grad(): observed(x)
-    torch.onnx.export(model, (x,), folder/'float.onnx', input_names=['x'], dynamic_axes={'x': {0: 'batch'}}, dynamo=False)
-    for form in ('QDQ', 'QOperator'):
-        batches = iter([{'x': x.numpy()}])
-        reader = type('Reader', (ort.CalibrationDataReader,), {'get_next': lambda _, batches=batches: next(batches, None)})()
-        ort.quantize_static(folder/'float.onnx', folder/f'{form}.onnx', reader, ort.QuantFormat[form], activation_type=ort.QuantType.QUInt8)
-    return {'fx': quantize_fx.convert_fx(observed), 'qdq': folder/'QDQ.onnx', 'qoperator': folder/'QOperator.onnx'}
-
-
-def _bare(model: Any) -> Callable[[torch.Tensor], Any]:
-    if not isinstance(model, Path): return model
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    options.add_session_config_entry('session.intra_op.allow_spinning', '0')
-    session = onnxruntime.InferenceSession(model, options)
-    return lambda x: session.run(None, {'x': x.numpy()})
-
-
 def tuned_pass() -> Iterator[Figure]:
     with TemporaryDirectory() as name:
-        torch.manual_seed(0)
-        dl, model = DataLoader(_photos(Path(name)/'photos', 500), batch_size=32), models.resnet18().eval()
-        with torch.no_grad(): model.train()(next(iter(dl))[0])  # untrained batch norms are all equal, and the exporter would merge them
-        model.eval()
-        candidates = _int8_versions(model, next(iter(dl))[0][:8], Path(name))
+        dl = DataLoader(_photos(Path(name)/'photos', 500), batch_size=32)
+        model = resnet18(next(iter(dl))[0])
+        candidates = int8_versions(model, next(iter(dl))[0][:8], Path(name))
         everyone = [model, *candidates.values()]
-        bare = list(map(_bare, everyone))
+        forwards = list(map(bare, everyone))
 
         @torch.inference_mode()
         def limit() -> None:  # no session is made, and nothing is read from the outputs
             for x, _ in dl:
-                for forward in bare: forward(x)
+                for forward in forwards: forward(x)
 
         def ours() -> None: assert all(r.macs for r in compare(model, candidates, dl, classes='as_is').values())
         def loop_each() -> list[Any]: return [evaluate(one, dl, classes='as_is') for one in everyone]

@@ -19,6 +19,7 @@ _HOMES = {
     'latency': 'cost.stopwatch',
     'evaluate': 'quality.running',
     'compare': 'quality.running',
+    'blame': 'quality.blaming',
     'Evaluation': 'quality.evaluation',
     'Comparison': 'quality.comparison',
 }

@@ -14,6 +14,7 @@ from typing import Any
 
 from .. import __version__
 from .arguments import Command, bad_values, speaks
+from .blame_command import BLAME
 from .compare_command import COMPARE
 from .profile_command import PROFILE
 from ..core.display import printable
@@ -27,7 +28,7 @@ def _demo(args: Namespace) -> tuple[Any, bool]:
     return demo_comparison(), True
 
 DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)
-COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE)}
+COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME)}
 _EXIT_CODES = 'exit codes: 0 every check passed, 1 could not run, 2 bad arguments, 3 a check did not pass, 130 interrupted'
 
 # %% ../../nbs/cli/main.ipynb #c5f0a68e

@@ -21,7 +21,7 @@ import torch
 from ..core.arrays import Inputs, take_rows
 from .fixed_batch import graph_per_image, same_leading_axes
 from .graph import Buffer, Declared, ForwardPass, Step, Stored
-from .onnx_graphs import (all_graphs, bits_of, drop_unused_nodes, layer_of, make_names_distinct, names_read, subgraphs,
+from ..runners.onnx_graphs import (all_graphs, bits_of, drop_unused_nodes, layer_of, make_names_distinct, names_read, subgraphs,
                                            is_zeros, sort_nodes, take_branches, type_name)
 from .onnx_operators import RUN_IN_INT8, VIEWS, attribute, products_of
 from .onnx_weights import stored_tensors

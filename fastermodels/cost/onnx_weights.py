@@ -16,7 +16,7 @@ import onnx
 from onnx import NodeProto, TensorProto
 
 from .graph import Stored
-from .onnx_graphs import all_graphs, bits_of, is_zeros, type_name
+from ..runners.onnx_graphs import all_graphs, bits_of, is_zeros, type_name
 from .onnx_operators import attribute
 
 # %% ../../nbs/cost/onnx_weights.ipynb #8857677a

@@ -6,9 +6,8 @@
 __all__ = ['TorchReader']
 
 # %% ../../nbs/cost/torch_reader.ipynb #d16f1284
-import sys
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -21,11 +20,12 @@ from ..core.messages import one_line
 from .fixed_batch import graph_per_image, same_leading_axes
 from .graph import Declared, ForwardPass, Stored
 from .products import Origin
-from .torch_layers import following_modules, in_own_layer, traceable
+from .torch_layers import in_own_layer
 from .torch_ledger import Ledger, finished_steps
 from .torch_packing import dtype_name
 from .torch_recorder import UNSEEN_KERNEL, ExitWatcher, Recorder
 from .torch_weights import stored_tensors, weights_among
+from ..runners.following import following_modules, traceable, unfused
 from ..runners.modes import check_eval
 from ..runners.pytorch import batch_limits, call_model, declared_inputs, held_tensors, input_dtype, private_tensor
 from ..runners.torch_state import script_attributes
@@ -72,14 +72,6 @@ def _restoring_state(model: nn.Module, recorder: Recorder) -> Iterator[list[Stor
             if before is not None and isinstance(after, torch.Tensor) and ledger[after].origin is Origin.INPUT:
                 state += ledger[before].sources
 
-# %% ../../nbs/cost/torch_reader.ipynb #3e5543d4
-@contextmanager
-def _recording(recorder: Recorder) -> Iterator[None]:
-    with ExitStack() as stack:
-        if 'torch._dynamo' in sys.modules: stack.enter_context(torch.compiler.set_stance('force_eager'))
-        with torch.random.fork_rng(devices=[]), torch.jit.optimized_execution(False), torch.no_grad():
-            with torch._C._AutoDispatchBelowAutograd(), ExitWatcher(recorder), recorder: yield
-
 # %% ../../nbs/cost/torch_reader.ipynb #21f31321
 def _blind_spot(recorder: Recorder, outputs: list[torch.Tensor]) -> str | None:
     returned = [recorder.ledger[tensor] for tensor in outputs]
@@ -108,7 +100,7 @@ class TorchReader:
     def _run(self, recorder: Recorder, inputs: Inputs) -> list[torch.Tensor]:
         run = traceable(self.model, recorder)
         try:
-            with _recording(recorder): result = call_model(run, inputs)
+            with unfused(), ExitWatcher(recorder), recorder: result = call_model(run, inputs)
         except Exception as error:
             cause = recorder.failure if recorder.failure and 'TorchScript' in str(error) else error
             shapes = [tuple(tensor.shape) for tensor in arrays_in(inputs)]
@@ -125,10 +117,10 @@ class TorchReader:
         inputs = _own_inputs(self.model, image, batch)
         _check_sizes(self.declared(), inputs)
         recorder = Recorder(Ledger(arrays_in(inputs), stored))
-        with _restoring_state(self.model, recorder) as state, following_modules(self.model, recorder) as layer_outputs:
+        with _restoring_state(self.model, recorder) as state, following_modules(self.model, recorder):
             outputs = self._run(recorder, inputs)
         steps, returned = finished_steps(recorder.ledger, outputs)
-        graph = graph_per_image(recorder.ledger.inputs, [in_own_layer(step, layer_outputs) for step in steps], returned,
+        graph = graph_per_image(recorder.ledger.inputs, [in_own_layer(step, recorder.outputs) for step in steps], returned,
                                 [tensor.shape for tensor in outputs], batch)
         read = {tensor for step in steps for tensor in step.stored}
         first = arrays_in(inputs)[0]

@@ -54,13 +54,15 @@ def is_exported(module: object) -> bool:
 
 _TOOL_MADE = ('torch.nn.modules.module.', 'torch.nn.modules.container.Module', 'torch.nn.utils.parametri', 'torch.ao.quantization',
               'torch.ao.nn.quantized', 'torch.ao.nn.intrinsic.quantized', 'torch.ao.nn.intrinsic.modules', 'torch.ao.nn.sparse',
-              'torch.export.')
+              'torch.export.', 'torch.nn.modules.linear.Identity')
 
 def _class_path(module: nn.Module) -> str:
     if not isinstance(module, torch.jit.ScriptModule): return f'{type(module).__module__}.{type(module).__name__}'
     return re.sub(r'__torch__\.|___torch_mangle_\d+\.', '', module._c._type().qualified_name())
 
-def _flag_is_idle(module: nn.Module) -> bool: return _class_path(module).startswith(_TOOL_MADE) and not getattr(module, 'dropout', 0)
+def _flag_is_idle(module: nn.Module) -> bool:
+    rate = getattr(module, 'dropout', 0)  # of a container, this is a submodule with a flag of its own
+    return _class_path(module).startswith(_TOOL_MADE) and (isinstance(rate, nn.Module) or not rate)
 
 # %% ../../nbs/runners/modes.ipynb #4ea0b1a3
 def _parts(module: nn.Module, name: str = '') -> Iterator[tuple[str, nn.Module]]:

@@ -6,7 +6,7 @@
 __all__ = ['blame']
 
 # %% ../../nbs/quality/blaming.ipynb #08f18a2b
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -56,6 +56,7 @@ def blame(
 ) -> Blame:
     "The error that each layer of `candidate` adds, and the error up to it."
     if not isinstance(images, Integral) or images < 1: raise ValueError(f'images must be a whole number above 0, not {images!r}.')
+    if isinstance(candidate, Mapping): raise TypeError('blame takes one candidate at a time. Pass the model itself, not a dict.')
     runners = [as_runner(model, home_device(model, as_device(device))) for model in (reference, candidate)]
     tracers, probe = [tracer_for(runner) for runner in runners], Probe()
     _check_sides(*runners)

@@ -66,6 +66,10 @@ class Flow:
             if (value := self._quantized_next(source)) is None: continue
             if not op.moves or op.inputs[1:] or self.grids[value] == self.grid_behind(op.inputs[0]): self._handed[source] = value
 
+    def claim_quantizer(self, source: Value) -> None:
+        "Give the quantizer after `source` to the layer before it, whose ReLU it has taken over."
+        if (value := self._quantized_next(source)) is not None: self._handed[source] = value
+
     def _quantized_next(self, value: Value) -> Value | None:
         if len(after := self._direct[value]) != 1: return None
         if after[0].kind == 'identity': return self._quantized_next(after[0].outputs[0])

@@ -15,7 +15,7 @@ from ..core.display import Shown, Table, percent
 from ..core.messages import first_few
 
 # %% ../../nbs/quality/diagnosis.ipynb #588547fe
-_OUTLIER_DB = 10
+_MARGIN_DB = 10
 
 @dataclass(frozen=True)
 class BlamedLayer:
@@ -28,25 +28,25 @@ class BlamedLayer:
     weight_sqnr_db: float | None
     weight_channel_db: float | None
     clipped: float | None
-    readers: tuple[str, ...]
+    readers: tuple[str, ...] = ()
+    shares_scale: bool = False
 
-def rank_db(layer: BlamedLayer) -> float: return min(layer.own_sqnr_db, layer.own_channel_db + _OUTLIER_DB)
+def _hides_outlier(layer: BlamedLayer) -> bool: return layer.own_channel_db + _MARGIN_DB < layer.own_sqnr_db
+def rank_db(layer: BlamedLayer) -> float: return min(layer.own_sqnr_db, layer.own_channel_db + _MARGIN_DB) + _MARGIN_DB * layer.shares_scale
 
 def ranked(layers: tuple[BlamedLayer, ...]) -> list[BlamedLayer]:
     "The layers that add any error, worst first."
     return sorted((layer for layer in layers if layer.own_sqnr_db < math.inf), key=rank_db)
 
 # %% ../../nbs/quality/diagnosis.ipynb #ab1628af
-def _range_note(worst: BlamedLayer) -> str | None:
-    if worst.clipped is None or not worst.readers or rank_db(worst) >= 20: return None
-    if worst.weight_channel_db is not None and worst.weight_channel_db < 25 and not worst.clipped > 0.01: return None
-    return (f'The range that {worst.name!r} is stored in may be at fault. Its output stays quantized while a reader is, so calibrate it '
-            f'again, or leave {first_few(worst.readers)} in float with it.')
+def _readers_note(worst: BlamedLayer) -> str | None:
+    if not worst.readers or rank_db(worst) >= 20: return None
+    return f'If leaving {worst.name!r} in float is not enough, add what keeps its output quantized: {first_few(worst.readers)}.'
 
 def _cancelling_note(layers: tuple[BlamedLayer, ...]) -> str | None:
-    low = min(layers, key=lambda layer: layer.sqnr_db)
-    if not (low.sqnr_db < 10 and layers[-1].sqnr_db > max(low.sqnr_db, 0) + 20): return None
-    return (f'The error at {low.name!r} is undone later. If channels were rescaled or reordered between layers, as by equalization, '
+    "A layer that is wrong alone and right in the real pass undoes an earlier change."
+    if not (undoing := next((one for one in layers if -math.inf < one.own_sqnr_db < min(15, one.sqnr_db - 15)), None)): return None
+    return (f'{undoing.name!r} undoes an earlier error. If channels were rescaled or reordered between layers, as by equalization, '
             'the two models differ there on purpose: use the float model from after that step as the reference.')
 
 def _decibels(ratio: float | None, channel: float | None = None) -> str:
@@ -85,7 +85,7 @@ class Blame(Shown):
         named = [next(layer for layer in worst if layer.name == name) for name in self.worst(k)]
         return blame_figure([layer.sqnr_db for layer in self.layers], [layer.own_sqnr_db for layer in self.layers],
                             {i: layer.name for one in named for i, layer in enumerate(self.layers) if layer is one},
-                            [layer.own_channel_db if rank_db(layer) < layer.own_sqnr_db else None for layer in self.layers])
+                            [layer.own_channel_db if _hides_outlier(layer) else None for layer in self.layers])
 
     def as_dict(self) -> dict[str, Any]:
         "Strict JSON, in which an infinite ratio is the text `'inf'` or `'-inf'`."
@@ -94,7 +94,7 @@ class Blame(Shown):
 
     def _notes(self, worst: list[BlamedLayer]) -> list[str]:
         notes = [self.first_nonfinite and f'The first NaN or infinity appears at {self.first_nonfinite!r}.',
-                 _range_note(worst[0]) if worst else 'No layer that was matched adds any error.', _cancelling_note(self.layers),
+                 _readers_note(worst[0]) if worst else 'No layer that was matched adds any error.', _cancelling_note(self.layers),
                  self.unmatched and f'Not matched, and so not judged: {first_few(self.unmatched, 8)}.',
                  f"Signal-to-noise ratios in dB, with the median channel's in brackets. At the last layer, {self.layers[-1].name!r}, "
                  f'the ratio so far is {_decibels(self.layers[-1].sqnr_db)}.']
@@ -105,5 +105,6 @@ class Blame(Shown):
         rows = [[layer.name, layer.kind, _decibels(layer.own_sqnr_db, layer.own_channel_db), _decibels(layer.sqnr_db),
                  _decibels(layer.weight_sqnr_db, layer.weight_channel_db), '' if layer.clipped is None else percent(layer.clipped)]
                 for layer in (worst or self.layers)[:_ROWS_SHOWN]]
-        title = f'Which layer? {len(rows)} of {len(self.layers)}, worst first, on {self.n:,} images'
+        exact = f'; {len(self.layers) - len(worst)} add no error' if len(worst) < len(self.layers) else ''
+        title = f'Which layer? The worst {len(rows)} of {len(self.layers)}, on {self.n:,} images{exact}'
         return [Table(['layer', 'computes', 'own', 'so far', 'weights', 'clipped %'], rows, title, self._notes(worst), 2)]

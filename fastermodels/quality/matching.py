@@ -71,6 +71,7 @@ class _Search:
     def __iter__(self) -> Iterator[tuple[Chain, Chain]]:
         for chain in self.candidate.chains:
             if not (other := self.partner(chain)): continue
+            if _steps(other).count('relu') > _steps(chain).count('relu'): self.candidate.claim_quantizer(chain[-1].outputs[0])
             if not _same_tensor(other, chain, any(self.candidate.handed(op.outputs[0]) in self.candidate.grids for op in chain)): continue
             del self.free[other]
             self.same.update(zip(chain[-1].outputs, other[-1].outputs, strict=False))
@@ -97,6 +98,7 @@ class Pair:
     entries: tuple[Value | None, ...]  # for each input, what the layer's own quantizer makes of it
     weights: Ratio | None
     readers: tuple[str, ...]
+    shares_scale: bool
     moves: bool
 
 @dataclass(frozen=True)
@@ -118,8 +120,10 @@ def _pair(ours: Chain, theirs: Chain, search: _Search) -> Pair:
     reference, candidate, output = search.reference, search.candidate, ours[-1].outputs[0]
     inputs = tuple((reference.taken(a), candidate.taken(b)) for a, b in zip(ours[0].inputs, theirs[0].inputs, strict=True))
     outputs, entries = (reference.handed(output), candidate.handed(theirs[-1].outputs[0])), map(candidate.own_entry, theirs[0].inputs)
+    grid, readers = candidate.grids.get(outputs[1]), dict.fromkeys(name for name in _readers(output, reference) if name != _name(ours))
+    shares_scale = grid is not None and ours[0].kind not in PRODUCTS and all(candidate.grids.get(b) == grid for _, b in inputs)
     return Pair(_name(ours), ' + '.join(op.kind for op in ours), inputs, outputs, tuple(entries), search.weights(ours, theirs),
-                tuple(dict.fromkeys(_readers(output, reference))), ours[0].moves)
+                tuple(readers if grid else ()), shares_scale, ours[0].moves)
 
 def _may_round(chain: Chain, flow: Flow) -> bool:
     "Moving values about changes none, unless they are put on another grid."

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..core.messages import warn
 from .diagnosis import Blame, BlamedLayer
 from .matching import Matching, Pair, match_layers
 from .noise import decibels, energy, ratio_of
@@ -57,7 +58,7 @@ class _Sums:
         pair, clipped = self.pair, max((self.clipped[place] / n for place, n in self.seen.items()), default=None)
         so_far, own = decibels(self.signal.sum(), self.noise.sum()), ratio_of(self.signal, self.own_noise)
         weights: tuple[float | None, float | None] = pair.weights or (None, None)
-        return BlamedLayer(pair.name, pair.kind, so_far, *own, *weights, clipped, pair.readers)
+        return BlamedLayer(pair.name, pair.kind, so_far, *own, *weights, clipped, pair.readers, pair.shares_scale)
 
 # %% ../../nbs/quality/probing.ipynb #941d4839
 class _Side:
@@ -93,14 +94,36 @@ def _alone(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> Iterabl
                candidate.real(pair.output[1], own))
 
 # %% ../../nbs/quality/probing.ipynb #1a9fe852
+@dataclass
+class _Control:
+    n: int = 0
+    sums: Any = 0.0  # the signal, the noise as seen, and the noise when untouched
+
+    def add(self, reference: _Side, candidate: _Side, images: int) -> None:
+        if self.n >= 8 or (untouched := candidate.trace.untouched_output()) is None: return
+        truth, seen = (side.real(side.trace.outputs[0]) for side in (reference, candidate))
+        if truth.shape == seen.shape: self.sums += np.array([energy(one).sum() for one in (truth, seen - truth, untouched - truth)])
+        self.n += images
+
+    def warn_if_different(self) -> None:
+        seen, untouched = (decibels(self.sums[0], noise) for noise in self.sums[1:]) if np.ndim(self.sums) else (0, 0)
+        if min(seen, untouched) < 80 and abs(seen - untouched) > 5:
+            warn(f'Its runtime runs the candidate differently when its layers are looked into: on the first {self.n} images its output '
+                 f'reads {seen:.1f} dB here, and {untouched:.1f} dB untouched. The figures by layer do not explain that difference.')
+
+# %% ../../nbs/quality/probing.ipynb #8a3d85fc
+def _is_quantized(trace: Trace) -> bool: return bool(trace.grids) or any(op.quantized for op in trace.ops)
+
 class Probe:
     "Adds up the errors of each layer over the traces that it is given."
     def __init__(self) -> None:
         self.n, self.sums, self.unmatched = 0, dict[tuple[str, str, int], _Sums](), dict[str, None]()
-        self.matchings: dict[Any, Matching] = {}
+        self.matchings, self.control = dict[Any, Matching](), _Control()
         self.broken: dict[int, str] = {}  # layers with a NaN or an infinity, by their place in the pass
 
     def _match(self, *traces: Trace) -> Matching:
+        if list(map(_is_quantized, traces)) == [True, False]:
+            raise ValueError('The reference is quantized and the candidate is not. Pass the float model first.')
         key = tuple((op.kind, op.name, op.inputs) for trace in traces for op in trace.ops)
         if key not in self.matchings: self.matchings = {key: match_layers(*traces)}
         return self.matchings[key]
@@ -109,8 +132,9 @@ class Probe:
         "Add the passes of both models on `given` images, of which the first `real` are not padding."
         matching = self._match(ours, theirs)
         values = [value for pair in matching.pairs for value in (*pair.inputs, pair.output)]
-        reference = _Side(ours, (a for a, _ in values))
-        candidate = _Side(theirs, [*(b for _, b in values), *(value for _, value in matching.watched)])
+        reference = _Side(ours, [*(a for a, _ in values), *ours.outputs[:1]])
+        candidate = _Side(theirs, [*(b for _, b in values), *(value for _, value in matching.watched), *theirs.outputs[:1]])
+        self.control.add(reference, candidate, real)
         numeric = [pair for pair in matching.pairs if reference.is_numeric(pair.output[0]) and candidate.is_numeric(pair.output[1])]
         pairs = [pair for pair in numeric if _comparable(pair, reference, candidate)]
         other_shapes = [pair.name for pair in numeric if not (pair.moves or _comparable(pair, reference, candidate))]
@@ -132,5 +156,6 @@ class Probe:
         return finite
 
     def result(self) -> Blame:
+        self.control.warn_if_different()
         rows = [sums.row() for sums in self.sums.values() if not sums.pair.moves or sums.own_noise.any()]
         return Blame(tuple(rows), list(self.unmatched), self.broken[min(self.broken)] if self.broken else None, self.n)

@@ -24,7 +24,7 @@ _KINDS = {'QuantizeLinear': 'quantize', 'DynamicQuantizeLinear': 'quantize', 'De
 _MOVES = ('reshape', 'transpose', 'squeeze', 'unsqueeze', 'concat', 'split', 'slice', 'gather', 'expand', 'pad', 'tile')
 
 def _kind(op_type: str) -> str:
-    plain = re.sub('^QLinear|Integer$|NBits$', '', op_type)
+    plain = re.sub('^QLinear|Integer(ToFloat)?$|NBits$', '', op_type)
     return _KINDS.get(plain) or re.sub('(?<=[a-z])(?=[A-Z])', '_', plain).lower()
 
 def _attribute(node: NodeProto, name: str, default: float) -> float:
@@ -61,7 +61,7 @@ class _Constants:
         if kind == 'batch_norm':
             scale, variance = self.input(node, 1), self.input(node, 4)
             found = None if scale is None or variance is None else scale / np.sqrt(variance + _attribute(node, 'epsilon', 1e-5))
-        elif node.op_type.endswith(('Integer', 'NBits')): found = None
+        elif node.op_type.endswith(('Integer', 'ToFloat', 'NBits')): found = None
         else: found = self.scaled(node, 3, int(transposed)) if node.op_type[0] == 'Q' else self.input(node, int(kind != 'embedding'))
         return None if found is None else torch.from_numpy(np.array(found.T if transposed else found, np.float32))
 

@@ -8,6 +8,7 @@ __all__ = ['OnnxTracer']
 # %% ../../nbs/runners/onnx_trace.ipynb #7780f6f1
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -16,18 +17,46 @@ import onnxruntime
 import torch
 from onnx import NodeProto, ValueInfoProto, helper
 
-from .onnx_graphs import all_graphs, names_read, sort_nodes, subgraphs
+from .onnx_graphs import all_graphs, drop_unused_nodes, names_read, sort_nodes, subgraphs
 from .onnx_kinds import OnnxOps
 from .ort import quiet_options, source_model
 from .traces import Job, Trace, Value, steps_behind
 
-# %% ../../nbs/runners/onnx_trace.ipynb #16934b79
+# %% ../../nbs/runners/onnx_trace.ipynb #edcd6fcf
+_FLOAT_FUSIONS = '''ConvActivationFusion GemmActivationFusion MatMulActivationFusion MatMulAddFusion MatMulScaleFusion MatmulTransposeFusion
+    GemmTransposeFusion GemmSumFusion MatMul_BatchNormalization_Fusion Pad_Fusion DivMulFusion GeluFusion GeluFusionL1 GeluFusionL2
+    BiasGeluFusion FastGeluFusion QuickGeluFusion LayerNormFusion LayerNormFusionL1 LayerNormFusionL2 SimplifiedLayerNormFusion
+    SkipLayerNormFusion EmbedLayerNormFusion AttentionFusion BiasSoftmaxFusion BiasDropoutFusion GatherSliceToSplitFusion
+    GatherToSliceFusion TransposeOptimizer TransposeOptimizer_CPUExecutionProvider ReshapeFusion DynamicQuantizeMatMulFusion
+    MatMulIntegerToFloatFusion'''.split()
+
+def _rejoin_hard_swish(graph: onnx.GraphProto) -> None:
+    "The CPU provider has no such kernel, and writes out its two steps."
+    gates = {node.output[0] for node in graph.node if node.op_type == 'HardSigmoid' and node.output[0].startswith('_inlfunc_HardSwish')}
+    for node in graph.node:
+        if node.op_type == 'Mul' and node.input[1] in gates:
+            node.op_type = 'HardSwish'
+            del node.input[1]
+    drop_unused_nodes(graph)
+
+def _as_run(model: onnx.ModelProto, session: onnxruntime.InferenceSession) -> onnx.ModelProto:
+    options, level = quiet_options(), session.get_session_options().graph_optimization_level
+    options.graph_optimization_level = min(level, level.ORT_ENABLE_EXTENDED, key=int)  # the next level only changes layouts
+    with TemporaryDirectory() as folder:
+        options.optimized_model_filepath = str(Path(folder)/'rewritten.onnx')
+        onnxruntime.InferenceSession(model.SerializeToString(), options, session.get_providers(), disabled_optimizers=_FLOAT_FUSIONS)
+        model = onnx.load(options.optimized_model_filepath)
+    _rejoin_hard_swish(model.graph)
+    return model
+
 def _whole_model(session: onnxruntime.InferenceSession) -> onnx.ModelProto:
     if (model := source_model(session)) is None:
         raise ValueError("The ONNX model's file is gone, or in ONNX Runtime's own format. Pass the `.onnx` file that it was made from.")
     if session._model_path: onnx.load_external_data_for_model(model, str(Path(session._model_path).parent))
     if sum(tensor.ByteSize() for tensor in model.graph.initializer if tensor.dims) >= onnx.checker.MAXIMUM_PROTOBUF:
         raise ValueError('The ONNX model has more than 2 GB of weights, which cannot be taken apart. Pass one part of it at a time.')
+    is_qdq = any(node.op_type == 'QuantizeLinear' for node in model.graph.node)
+    if is_qdq and session.get_providers() == ['CPUExecutionProvider']: model = _as_run(model, session)
     sort_nodes(model.graph)
     return model
 
@@ -48,7 +77,7 @@ class OnnxTracer:
     def __init__(self, session: onnxruntime.InferenceSession) -> None:
         self.model, self.inputs = _whole_model(session), [declared.name for declared in session.get_inputs()]
         self.providers, self.level = list(session.get_provider_options().items()), session.get_session_options().graph_optimization_level
-        self.nodes, self.found = list(self.model.graph.node), OnnxOps(self.model.graph, self.inputs)
+        self.untouched, self.nodes, self.found = session, list(self.model.graph.node), OnnxOps(self.model.graph, self.inputs)
         self.needs = list(map(names_read, self.nodes))
         self.maker: dict[Value, int] = {name: i for i, node in enumerate(self.nodes) for name in node.output}
         self.sessions: dict[Any, onnxruntime.InferenceSession] = {}
@@ -93,6 +122,10 @@ class _OnnxTrace(Trace):
         arrays = dict(zip(names, tracer.sessions[names].run(None, self.prepared), strict=True))
         self.shapes = {name: arrays[name] for name in shapes}
         return {name: torch.from_numpy(array) for name, array in (arrays | {k: v.copy() for k, v in self.prepared.items()}).items()}
+
+    def untouched_output(self) -> torch.Tensor | None:
+        output = self.tracer.untouched.run(self.outputs[:1], self.prepared)[0]
+        return torch.from_numpy(output) if isinstance(output, np.ndarray) and output.dtype.kind == 'f' else None
 
     def replay(self, jobs: Sequence[Job]) -> Iterator[torch.Tensor]:
         if not jobs: return iter(())

@@ -82,6 +82,10 @@ class Trace(ABC):
     def replay(self, jobs: Sequence[Job]) -> Iterator[torch.Tensor]:
         "The result of each of `jobs`, which do not affect each other."
 
+    def untouched_output(self) -> torch.Tensor | None:
+        "The first output of the model when nobody looks inside, if looking can change how it runs."
+        return None
+
 def steps_behind(wanted: Iterable[Value], fed: Collection[Value], maker: Mapping[Value, int],
                  needs: Sequence[Sequence[Value]]) -> list[int]:
     "The steps that lead from `fed` to `wanted`, in order. `maker` gives the step of each value, and `needs` what each step reads."

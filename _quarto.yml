@@ -20,6 +20,8 @@ website:
       - guide/which_layer.ipynb
       - guide/profiling.ipynb
       - guide/large_runs.ipynb
+      - guide/backends.ipynb
+      - guide/microcontroller.ipynb
       - eval.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb
@@ -32,6 +34,7 @@ website:
           - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
           - {section: cli, contents: cli/*.ipynb}
           - {section: quality, contents: quality/*.ipynb}
+          - {section: parity, contents: parity/*.ipynb}
           - {section: scoring, contents: scoring/*.ipynb}
           - {section: cost, contents: cost/*.ipynb}
           - {section: runners, contents: runners/*.ipynb}

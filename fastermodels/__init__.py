@@ -22,6 +22,11 @@ _HOMES = {
     'blame': 'quality.blaming',
     'Evaluation': 'quality.evaluation',
     'Comparison': 'quality.comparison',
+    'verify_backend': 'parity.verifying',
+    'write_golden': 'parity.golden',
+    'check_golden': 'parity.golden',
+    'GoldenDataKeyError': 'parity.golden_files',
+    'emit_test_case': 'parity.emitting',
 }
 __all__ = list(_HOMES)
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Bad', 'add', 'bad_values', 'number', 'count', 'one_of', 'existing', 'output', 'overwrite_problems', 'speaks',
-           'Command']
+           'Command', 'Written']
 
 # %% ../../nbs/cli/arguments.ipynb #39c3b562
 import math, os, re
@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from ..core.display import printable
 
 # %% ../../nbs/cli/arguments.ipynb #b0075e79
 @dataclass(frozen=True)
@@ -85,3 +87,11 @@ class Command:
     run: Callable[[Namespace], tuple[Any, bool]]
     add_arguments: Callable[[ArgumentParser], None] = lambda parser: None
     problems: Callable[[Namespace], Iterator[str]] = lambda args: iter(())
+
+# %% ../../nbs/cli/arguments.ipynb #9402aa2e
+@dataclass(frozen=True, repr=False)
+class Written:
+    paths: Sequence[Path]
+
+    def __repr__(self) -> str: return '\n'.join(f'Wrote {printable(str(path))}' for path in self.paths)
+    def as_dict(self) -> dict[str, Any]: return {'written': list(map(str, self.paths))}

@@ -26,7 +26,8 @@ from ..runners.onnx_graphs import (all_graphs, bits_of, drop_unused_nodes, layer
 from .onnx_operators import RUN_IN_INT8, VIEWS, attribute, products_of
 from .onnx_weights import stored_tensors
 from .products import Origin, count_products
-from ..runners.ort import OnnxRunner, source_model
+from ..runners.ort import OnnxRunner
+from ..runners.ort_sessions import source_model
 
 # %% ../../nbs/cost/onnx_reader.ipynb #b4d1ca5b
 def _probe(model: onnx.ModelProto, folder: str) -> onnxruntime.InferenceSession:

@@ -18,7 +18,7 @@ from .graph import Declared, ForwardPass, Stored
 from .torch_reader import TorchReader
 from ..data.batches import as_inputs, count_images
 from ..runners.pytorch import as_module
-from ..runners.registry import is_onnx_file, is_session, load_model
+from ..runners.registry import is_litert, is_litert_file, is_onnx_file, is_session, load_model
 
 # %% ../../nbs/cost/readers.ipynb #1380a5ed
 class Reader(Protocol):
@@ -33,9 +33,12 @@ def reader_for(model: Any) -> Reader:
     if is_onnx_file(model) or is_session(model):
         from fastermodels.cost.onnx_reader import OnnxReader
         return OnnxReader(model if is_session(model) else Path(model).expanduser())
-    if (module := as_module(load_model(model, torch.device('cpu')))) is not None: return TorchReader(module)
-    raise TypeError(f'The cost of this {type(model).__name__} cannot be read. Pass an nn.Module, an ExportedProgram, an ONNX session, or '
-                    'a `.onnx`, `.pt2` or TorchScript file.')
+    if is_litert(loaded := load_model(model, torch.device('cpu'))):
+        from fastermodels.cost.litert_reader import LiteReader
+        return LiteReader(loaded, Path(model).name) if is_litert_file(model) else LiteReader(loaded)
+    if (module := as_module(loaded)) is not None: return TorchReader(module)
+    raise TypeError(f'The cost of this {type(model).__name__} cannot be read. Pass an nn.Module, an ExportedProgram, an ONNX session, a '
+                    'LiteRT model, or the path of a model file.')
 
 # %% ../../nbs/cost/readers.ipynb #333dab62
 def sample_inputs(sample: Any) -> tuple[Inputs, int]:

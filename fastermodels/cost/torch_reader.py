@@ -28,7 +28,7 @@ from .torch_weights import stored_tensors, weights_among
 from ..runners.following import following_modules, traceable, unfused
 from ..runners.modes import check_eval
 from ..runners.pytorch import batch_limits, call_model, declared_inputs, held_tensors, input_dtype, private_tensor
-from ..runners.torch_state import script_attributes
+from ..runners.torch_state import tensor_slots
 
 # %% ../../nbs/cost/torch_reader.ipynb #d8c89c23
 def _own_inputs(model: nn.Module, image: Inputs, batch: int) -> Inputs:
@@ -51,17 +51,9 @@ def _returned_tensors(value: Any, seen: set[int]) -> Iterator[torch.Tensor]:
         for item in value if isinstance(value, (tuple, list)) else [*fields.values(), *slots]: yield from _returned_tensors(item, seen)
 
 # %% ../../nbs/cost/torch_reader.ipynb #a35c7735
-def _tensor_slots(model: nn.Module) -> list[tuple[nn.Module, str, Any]]:
-    slots = []
-    for module in model.modules():
-        if isinstance(module, torch.jit.ScriptModule): own = {k: v for k, v in script_attributes(module).items() if '.' not in k}
-        else: own = vars(module) | module._buffers
-        slots += [(module, name, value) for name, value in own.items() if value is None or isinstance(value, torch.Tensor)]
-    return slots
-
 @contextmanager
 def _restoring_state(model: nn.Module, recorder: Recorder) -> Iterator[list[Stored]]:
-    slots, state, ledger = _tensor_slots(model), list[Stored](), recorder.ledger
+    slots, state, ledger = tensor_slots(model), list[Stored](), recorder.ledger
     try: yield state
     finally:
         recorder.undo()

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from numbers import Integral
 from typing import Any
 
-from ..core.display import Shown, Table, percent
+from ..core.display import Shown, Table, percent, strict_json
 from ..core.messages import first_few
 
 # %% ../../nbs/quality/diagnosis.ipynb #588547fe
@@ -53,9 +53,6 @@ def _decibels(ratio: float | None, channel: float | None = None) -> str:
     if ratio is None or ratio == math.inf: return 'exact' if ratio else ''
     return f'{ratio:z.1f}' + ('' if channel is None else f' ({_decibels(channel)})')
 
-def _strict(value: Any) -> Any:
-    return str(value) if isinstance(value, float) and math.isinf(value) else list(value) if isinstance(value, tuple) else value
-
 # %% ../../nbs/quality/diagnosis.ipynb #3cbcf29f
 _ROWS_SHOWN = 10
 
@@ -90,7 +87,7 @@ class Blame(Shown):
     def as_dict(self) -> dict[str, Any]:
         "Strict JSON, in which an infinite ratio is the text `'inf'` or `'-inf'`."
         return {'n': self.n, 'worst': self.worst(len(self.layers)), 'first_nonfinite': self.first_nonfinite, 'unmatched': [*self.unmatched],
-                'layers': [{key: _strict(value) for key, value in asdict(layer).items()} for layer in self.layers]}
+                'layers': [strict_json(asdict(layer)) for layer in self.layers]}
 
     def _notes(self, worst: list[BlamedLayer]) -> list[str]:
         notes = [self.first_nonfinite and f'The first NaN or infinity appears at {self.first_nonfinite!r}.',

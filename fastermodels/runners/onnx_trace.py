@@ -19,7 +19,7 @@ from onnx import NodeProto, ValueInfoProto, helper
 
 from .onnx_graphs import all_graphs, drop_unused_nodes, names_read, sort_nodes, subgraphs
 from .onnx_kinds import OnnxOps
-from .ort import quiet_options, source_model
+from .ort_sessions import quiet_options, source_model
 from .traces import Job, Trace, Value, steps_behind
 
 # %% ../../nbs/runners/onnx_trace.ipynb #edcd6fcf

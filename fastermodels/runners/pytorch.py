@@ -20,9 +20,9 @@ import torch
 from torch import fx, nn
 
 from ..core.arrays import Inputs, is_array, map_arrays
-from .base import BatchLimits, Runner, main_input
+from .base import BatchLimits, Runner, Spec, main_input
 from .modes import check_eval, is_exported, refusing_training_layers, script_graph, warn_if_observing
-from .torch_state import script_constants, torch_fingerprint
+from .torch_state import script_constants, state_put_back, torch_fingerprint
 
 # %% ../../nbs/runners/pytorch.ipynb #68bd9770
 def _constants(model: nn.Module) -> Iterator[torch.Tensor]:
@@ -108,6 +108,10 @@ def _class_names(model: nn.Module) -> list[str] | None:
     return [names[key] for key in sorted(names, key=int)] if isinstance(names, dict) else None
 
 # %% ../../nbs/runners/pytorch.ipynb #d0ea25f5
+def _spec(position: int, tensor: torch.Tensor) -> Spec:
+    dtype = 'float32' if tensor.dtype == torch.bfloat16 else str(tensor.dtype).removeprefix('torch.')  # as numpy holds it
+    return Spec(f'input_{position}', tuple(size if isinstance(size, int) else None for size in tensor.shape), dtype)
+
 class TorchRunner(Runner):
     "An `nn.Module`: eager, FX, quantized, half precision, compiled, TorchScript or exported."
     def __init__(self, model: nn.Module, device: torch.device) -> None:
@@ -116,6 +120,7 @@ class TorchRunner(Runner):
         warn_if_observing(model)
         self.model, self.device, self.dtype = model, device, input_dtype(model)
         self.limits, self.class_names = batch_limits(model), _class_names(model)
+        self.input_specs = [_spec(i, tensor) for i, tensor in enumerate(declared_inputs(model))] or None
 
     def prepare(self, inputs: Inputs) -> Inputs: return map_arrays(lambda x: private_tensor(x, self.device, self.dtype), inputs)
 
@@ -125,6 +130,11 @@ class TorchRunner(Runner):
     def runtime(self) -> tuple[str, int | None]: return f'torch {torch.__version__}', torch.get_num_threads()
 
     def _hash(self) -> str: return torch_fingerprint(self.model)
+    def fresh_state(self) -> Any: return state_put_back(self.model)
+
+    def unused(self, accelerator: str) -> str | None:
+        used = accelerator.lower().partition(':')[0] in (self.device.type, 'gpu' * (self.device.type != 'cpu'))
+        return None if used else f"The model ran on '{self.device}', and not on '{accelerator}'."
 
 # %% ../../nbs/runners/pytorch.ipynb #c417776f
 class FunctionRunner(Runner):

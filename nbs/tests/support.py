@@ -1,7 +1,8 @@
 "What the test notebooks share."
-import io, logging, subprocess, sys, warnings
+import io, logging, shutil, subprocess, sys, warnings
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
+from unittest import SkipTest
 
 import numpy as np
 import torch
@@ -33,6 +34,22 @@ def run_python(code, *args, **options):
     done = subprocess.run([sys.executable, '-c', code, *map(str, args)], capture_output=True, text=True, timeout=300, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def run_program(*words, check=True, **options):
+    "Runs another program, and skips the test if it is not installed."
+    if not shutil.which(words[0]): raise SkipTest(f'{words[0]} is not installed')
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, timeout=120, stdin=subprocess.DEVNULL, **options)
+    assert not (check and done.returncode), done.stdout + done.stderr
+    return done
+
+
+def onnx_text(text, path=None):
+    "The bytes of a graph in ONNX's text syntax, or the `path` that they are written to."
+    import onnx
+    content = onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["": 18]> {text}').SerializeToString()
+    if path: path.write_bytes(content)
+    return path or content
 
 
 def run_cli(words):

@@ -20,7 +20,8 @@ def _floor(text: str) -> float:
     return floor
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', existing, metavar='REFERENCE', help='a model file (.onnx, .pt2, TorchScript), a saved evaluation or a '
+    add(parser, 'reference', existing, metavar='REFERENCE',
+        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation or a '
         'prediction table')
     add(parser, 'candidates', existing, metavar='CANDIDATE', nargs='+', help='the same, one or more')
     add(parser, '--floor', _floor, default=-1.0, metavar='POINTS', help='the lowest difference in top-1 that passes (default: -1)')

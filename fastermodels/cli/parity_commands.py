@@ -63,11 +63,12 @@ def _write_arguments(parser: ArgumentParser) -> None:
     add(parser, 'model', existing, metavar='MODEL', help=_MODEL)
     add(parser, 'golden', output, metavar='FILE.npz', help='the golden file to write')
     _add_run(parser)
+    parser.add_argument('--no-bare', action='store_true', help='keep the outputs of the optimised runtime, not of the bare reference')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
 
 def _write(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.parity.golden import write_golden
-    write_golden(args.model, args.golden, force=args.force, **_run_options(args))
+    write_golden(args.model, args.golden, bare=not args.no_bare, force=args.force, **_run_options(args))
     return Written([args.golden]), True
 
 # %% ../../nbs/cli/parity_commands.ipynb #3c094e0a

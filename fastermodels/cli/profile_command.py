@@ -61,7 +61,7 @@ def _budget_checks(profile: Any, args: Namespace) -> Iterator[_Check]:
 
 # %% ../../nbs/cli/profile_command.ipynb #1840efc7
 def _add_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', existing, metavar='MODEL', help='a .onnx, .pt2 or TorchScript file')
+    add(parser, 'model', existing, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file')
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
         help='such as 1x3x224x224 or 1x64:int64, once for each input; if the file does not fix it')
     parser.add_argument('--no-strict', action='store_true', help='accept a path that depends on the input, and count that of a blank image')

@@ -25,7 +25,7 @@ def total_macs(forward: ForwardPass) -> int:
     if unknown := next((step for step in forward.steps if step.uncounted), None):
         where = f" in '{unknown.layer}'" if unknown.layer else ''
         raise ValueError(f"{forward.model_name} runs '{unknown.name}'{where} on a weight matrix, and the MACs of that operation are not "
-                         "known. Count a version from before a runtime optimised it, or with plain layers in that place.")
+                         "known. Count a version from before a runtime optimised it, or with plain, unrolled layers there.")
     return sum(step.macs for step in forward.steps)
 
 def macs(

@@ -10,7 +10,10 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
+
 from ..core.files import PathLike
+from ..core.messages import warn
 from .feedback import Loop
 from .golden_case import Case, check_against_run, make_case, make_stimulus, run_loop
 from .golden_files import save_golden
@@ -27,14 +30,20 @@ def write_golden(
     *,
     num_iterations: int = 1,                         # run it so many times, and keep the last outputs
     state_feedback: Iterable[tuple[int, int]] = (),  # `(output_index, input_index)` pairs, copied between iterations
+    bare: bool = True,                               # false keeps what `model` answers as it really runs
     force: bool = False,                             # replace a file that is not a golden file
 ) -> None:
     "Write a stimulus, and what `model` answers to it."
     loop = Loop.checked(num_iterations, state_feedback)
-    try: runner = bare_runner(model, as_float=False)
-    except NoReference: runner = backend_runner(model)
-    arrays = make_stimulus(runner, model_name(model), inputs, loop)
-    save_golden(path, arrays, _some(run_loop(runner, arrays, loop)), force)
+    try: runner = bare_runner(model, as_float=False) if bare else backend_runner(model)
+    except NoReference: runner, bare = backend_runner(model), False
+    arrays = make_stimulus(runner, bare, model_name(model), inputs, loop)
+    _warn_if_empty(outputs := _some(run_loop(runner, arrays, loop)))
+    save_golden(path, arrays, outputs, force)
+
+def _warn_if_empty(expected: list[Any]) -> None:
+    if not any(np.isfinite(array[array != 0]).any() for array in expected):
+        warn('The expected outputs are empty, or all zero or NaN, so a check against them shows next to nothing. Use real inputs.')
 
 def _some(outputs: list[Any]) -> list[Any]:
     if not outputs: raise ValueError('The model returns no array. Have it return a tensor, or a tuple or a dict of them.')
@@ -49,7 +58,8 @@ def judge(case: Case, loop: Loop, tolerance: float | None, smoke: bool) -> tuple
     "The result, and the outputs that it is about."
     backend, actual = case.backend, _some(run_loop(case.backend, case.inputs, loop, case.reference))
     if case.file: check_against_run(case.file, backend, case.inputs, actual)
-    declared = [spec.name for spec in backend.output_specs or (case.reference and case.reference.output_specs) or ()]
+    if case.expected and not smoke: _warn_if_empty(case.expected)
+    declared = next(filter(None, (case.reference or backend).output_names()), ())
     rows = []
     for i, (expected, got) in enumerate(zip_longest([] if smoke else case.expected or [], actual)):
         name = declared[i] if i < len(declared) else f'output_{i}'

@@ -16,21 +16,28 @@ import numpy as np
 from ..core.files import PathLike
 from .feedback import Loop, described
 from .golden_files import GoldenFile
-from .probes import as_probe, fixed_specs, stimulus
-from ..runners.backends import NoReference, backend_runner, bare_runner, for_function, model_name
+from .probes import as_probe, fixed_specs, is_index, stimulus
+from ..runners.backends import NoReference, backend_runner, bare_runner, model_name, run_like
 from ..runners.base import Runner, Spec
 
 # %% ../../nbs/parity/golden_case.ipynb #42dc2451
-def make_stimulus(runner: Runner, name: str, inputs: Any, loop: Loop, other: Runner | None = None) -> list[np.ndarray]:
+def _derived(name: str, specs: Sequence[Spec], loop: Loop, bound: int) -> list[np.ndarray]:
+    arrays, driven = [stimulus(name, spec, bound) for spec in specs], {target for _, target in loop.pairs}
+    return [np.full_like(array, spec.grid[1] if spec.grid else 0) if i in driven else array
+            for i, (array, spec) in enumerate(zip(arrays, specs, strict=True))]
+
+def make_stimulus(runner: Runner, is_bare: bool, name: str, inputs: Any, loop: Loop, other: Runner | None = None) -> list[np.ndarray]:
     "The caller's `inputs` as `runner` stores them, or else one derived from the names."
     if inputs is not None: return runner.stored_inputs(as_probe(inputs))
-    arrays = [stimulus(name, spec) for spec in fixed_specs(runner, other)]
-    for i, spec in enumerate(fixed_specs(runner, other)):
-        if any(i == target for _, target in loop.pairs): arrays[i] = np.full_like(arrays[i], spec.grid[1] if spec.grid else 0)
-    return arrays
+    specs = fixed_specs(runner, other)
+    if is_bare and any(map(is_index, specs)):
+        wide = _derived(name, specs, loop, 251)
+        with suppress(Exception), runner.fresh_state():
+            if all(np.isfinite(output).all() for output in runner.raw(wide)): return wide
+    return _derived(name, specs, loop, 2)
 
 def run_loop(runner: Runner, inputs: Sequence[np.ndarray], loop: Loop, reference: Runner | None = None) -> list[np.ndarray]:
-    with runner.fresh_state(): return loop.run(lambda arrays: runner.raw(for_function(arrays, reference)), inputs)
+    with runner.fresh_state(): return loop.run(lambda arrays: run_like(reference, runner, arrays), inputs)
 
 # %% ../../nbs/parity/golden_case.ipynb #39174ff1
 def _from_file(file: GoldenFile, kind: str, specs: Sequence[Spec] | None) -> list[np.ndarray]:
@@ -72,5 +79,5 @@ def make_case(model: Any, golden: PathLike | None, reference: Any, inputs: Any, 
     elif reference is not None:
         with suppress(Exception): oracle = _reference(source)  # here it only lends its shapes
     backend = backend_runner(model, reference=oracle)
-    arrays = make_stimulus(oracle or backend, model_name(source), inputs, loop, backend)
+    arrays = make_stimulus(oracle or backend, oracle is not None, model_name(source), inputs, loop, backend)
     return Case(backend, arrays, run_loop(oracle, arrays, loop) if oracle and not smoke else None, reference=oracle)

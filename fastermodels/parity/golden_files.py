@@ -57,7 +57,7 @@ class GoldenFile:
                     self.arrays = {entry.filename[:-4]: _read_array(archive, entry) for entry in archive.infolist()
                                    if re.fullmatch(r'(in|out)put_(0|[1-9]\d*)\.npy', entry.filename)}
         except (ValueError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
-            raise ValueError(f"'{path}' is not a whole `.npz` of plain arrays ({error}). Write it again with `np.savez`.") from error
+            raise ValueError(f"'{path}' is not a whole `.npz` of arrays ({error}). Check the path, or write it with `np.savez`.") from error
         if size > MOST_BYTES:
             raise ValueError(f"'{path}' would unpack to {size / 2**30:,.1f} GiB, above the limit of 1 GiB. Use a smaller stimulus.")
         with source.open('rb') as file: self.sha256 = file_digest(file, 'sha256').hexdigest()

@@ -70,7 +70,10 @@ class GoldenCheck(Shown):
         if self.oracle == 'none':
             rows = [[output.name, f'{output.size:,}'] for output in self.outputs]
             return [Table(['output', 'values'], rows, 'Smoke test: the model ran. Its outputs were NOT verified.', notes)]
-        if self.oracle == 'reference': notes.append('This shows that the model is consistent with itself, not that it is a good one.')
+        if not self.passed:
+            notes.append('If this is unexpected: the iterations and the feedback must be those that the outputs were made with, and '
+                         'quantized or half-precision kernels round otherwise than the bare reference does.')
+        elif self.oracle == 'reference': notes.append('This shows that the model is consistent with itself, not that it is a good one.')
         rows = [['ok' if o.passed else 'FAILED', o.name, f'{o.max_difference:.3g}', f'{o.tolerance:.3g}', f'{o.mismatches:,} of {o.size:,}',
                  '' if o.first_mismatch is None else str(o.first_mismatch)] for o in self.outputs]
         title = f"The model {'matches' if self.passed else 'does NOT match'} {_ORACLES[self.oracle]}"

@@ -45,11 +45,18 @@ class Verification(Shown):
         if self.skipped or (self.fallback and self.relative_deviation <= self.tolerance): return 'Not verified'
         return 'The backend agrees with the reference' if self.agrees else 'The backend does NOT agree with the reference: discard it'
 
+    def _scale(self) -> str:
+        if self.output_range == 0: return ', on a constant output, whose magnitude is the scale'
+        return f', on a range of {self.output_range:.3g}' if self.output_range > 0 else ''
+
     def _tables(self) -> list[Table]:
         rows = [['backend', self.backend], ['reference', self.reference]]
         if self.output is not None:
             rows += [['relative deviation', f'{self.relative_deviation:.3g} (tolerance {self.tolerance:g})'],
-                     ['absolute deviation', f'{self.absolute_deviation:.3g}, on a range of {self.output_range:.3g}'],
+                     ['absolute deviation', f'{self.absolute_deviation:.3g}{self._scale()}'],
                      ['worst', f"output {self.output} on probe {self.probe}{' (the ramp)' * (not self.probe)}, of {self.probes} probes"]]
         notes = [self.skipped_reason, self.reason, self.fallback, self.error and f'The backend raised {one_line(self.error)}']
+        if self.tolerance < self.relative_deviation < 0.3:
+            notes.append('Quantized and half-precision kernels can be this far apart by rounding alone. If this model has them, let '
+                         '`compare` say whether it matters, and then choose a tolerance for it.')
         return [Table(['', ''], [[str(cell) for cell in row] for row in rows if row[1]], self._verdict(), [n for n in notes if n], 2)]

@@ -6,7 +6,7 @@
 __all__ = ['Probe', 'Outputs', 'verify_backend']
 
 # %% ../../nbs/parity/verifying.ipynb #847b8929
-import math
+import math, warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,9 +15,9 @@ import numpy as np
 
 from ..core.messages import one_line, warn
 from .deviation import Deviation, deviation, is_stale
-from .probes import Uncheckable, as_probe, fixed_specs, ramp, random_probe, specs_of
+from .probes import Uncheckable, as_probe, fixed_specs, is_index, ramp, random_probe, specs_of
 from .verification import Verification
-from ..runners.backends import NoReference, backend_runner, bare_runner, for_function, is_source
+from ..runners.backends import NoReference, backend_runner, bare_runner, is_source, run_like
 from ..runners.base import Runner, Spec, UnknownAccelerator, plain_outputs
 from ..stats.proportion import finite_number, whole_number
 
@@ -28,7 +28,7 @@ _DEFAULT_PROBES = 4
 
 def _made_up(specs: Sequence[Spec], count: int, own: Sequence[Probe]) -> Iterator[list[Probe]]:
     "The ramp and `count - 1` random probes, in each way that is worth a try."
-    indices = [spec.dtype in ('int16', 'int32', 'int64') and not spec.grid for spec in specs]
+    indices = list(map(is_index, specs))
     for bound in (251, 2)[:1 + any(indices)]:
         rng = np.random.default_rng(0)
         yield (probes := [tuple(ramp(spec, bound) for spec in specs),
@@ -61,7 +61,8 @@ def _deviations(expected: list[Outputs], actual: list[Outputs], *runners: Runner
     before: list[tuple[np.ndarray, np.ndarray]] = []
     for probe, (ours, theirs) in enumerate(zip(expected, actual, strict=True)):
         if len(ours) != len(theirs):
-            yield Deviation(math.inf, math.inf, math.nan, f'is one of {len(theirs)} where the reference has {len(ours)}'), 0, probe
+            yield Deviation(math.inf, math.inf, math.nan,
+                            f'cannot be paired: the backend gives {len(theirs)} array(s), the reference {len(ours)}'), 0, probe
             continue
         pairs = list(_in_one_form(ours, theirs, *runners))
         for i, (a, b) in enumerate(pairs):
@@ -72,7 +73,10 @@ def _deviations(expected: list[Outputs], actual: list[Outputs], *runners: Runner
         before = pairs
 
 def _compared(result: Verification, reference: Runner, backend: Runner, probes: list[Probe], expected: list[Outputs]) -> Verification:
-    try: actual = [backend.raw(for_function(probe, reference)) for probe in probes]
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings('ignore', 'Over a tenth of the values')  # of a made-up probe
+            actual = [run_like(reference, backend, probe) for probe in probes]
     except Exception as error: return replace(result, relative_deviation=math.inf, absolute_deviation=math.inf, error=error)
     worst, output, probe = max(_deviations(expected, actual, reference, backend), key=lambda found: found[0].relative)
     if len(probes) > 1 and len({b''.join(array.tobytes() for array in outputs) for outputs in expected}) == 1:

@@ -68,7 +68,8 @@ def plain_outputs(output: Any) -> list[np.ndarray]:
     "A copy of each array in `output`, in its own type if numpy has it."
     found = arrays_in(vars(output) if is_dataclass(output) and not isinstance(output, Mapping) else output)
     if not found and (array := np.asarray(output)).dtype.kind in 'biuf': found = [array]
-    return [np.array(to_numpy(one), np.float16 if str(one.dtype) == 'torch.float16' else None) for one in found]
+    arrays = [np.array(to_numpy(one), np.float16 if str(one.dtype) == 'torch.float16' else None) for one in found]
+    return [np.stack([array.real, array.imag], -1) if array.dtype.kind == 'c' else array for array in arrays]
 
 # %% ../../nbs/runners/base.ipynb #6cdcaf56
 class UnknownAccelerator(ValueError):
@@ -95,7 +96,13 @@ class Runner(ABC):
 
     def raw(self, arrays: Sequence[Any]) -> list[np.ndarray]:
         "All outputs for these inputs, in the model's order."
-        return plain_outputs(self(tuple(arrays)))
+        output = self(tuple(arrays))
+        self._keys = list(output) if isinstance(output, Mapping) and all(map(is_array, output.values())) else []
+        return plain_outputs(output)
+
+    def output_names(self) -> list[Sequence[str]]:
+        "Each list of names that the outputs of the last `raw` go by."
+        return [[spec.name for spec in self.output_specs or ()], vars(self).get('_keys', ())]
 
     def stored_inputs(self, arrays: Sequence[Any]) -> list[np.ndarray]:
         "These inputs in the layout and the types that the model takes."

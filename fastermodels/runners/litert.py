@@ -15,7 +15,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from math import prod
 from typing import Any, cast
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -31,19 +31,23 @@ with needs_extra('litert'):
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 # %% ../../nbs/runners/litert.ipynb #45ffe364
-_OURS = WeakSet[Any]()
+_OURS = WeakKeyDictionary[Any, str]()  # with their kernels
 _FILES = WeakKeyDictionary[Any, LiteFile]()  # for the models whose file was given or found
+
+def _has_open_sizes(interpreter: Any) -> bool:
+    "An open height or width stands at 1 until it is resized, and the graph may not work at that."
+    return any(-1 in details['shape_signature'][1:] for details in interpreter.get_input_details())
 
 def load_litert(content: bytes, kernels: str = 'AUTO') -> Any:
     "An interpreter for `content`, with these `kernels` of `OpResolverType`."
     try:
         interpreter = Interpreter(model_content=content, num_threads=1 if kernels == 'BUILTIN_REF' else torch.get_num_threads(),
                                   experimental_op_resolver_type=OpResolverType[kernels])
-        interpreter.allocate_tensors()
+        if not _has_open_sizes(interpreter): interpreter.allocate_tensors()
     except (ValueError, RuntimeError) as error:
         raise ValueError('LiteRT could not load the model. Check that the file is whole and has no custom operators. '
                          f'It said: {error}') from error
-    _OURS.add(interpreter)
+    _OURS[interpreter] = kernels
     return interpreter
 
 def compile_for(content: bytes, accelerator: str) -> Any:
@@ -68,6 +72,8 @@ class LiteRunner(Runner):
     @abstractmethod
     def _read_specs(self) -> None: ...
     @abstractmethod
+    def _aliases(self, end: str) -> Sequence[str]: "What its signature calls its `'inputs'` or its `'outputs'`."
+    @abstractmethod
     def _is_from(self, file: LiteFile) -> bool: ...
     @abstractmethod
     def _invoke(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]: ...
@@ -90,10 +96,10 @@ class LiteRunner(Runner):
         return sorted((s.name, s.dtype) for s in theirs) == sorted((s.name, s.dtype) for s in (*self.input_specs, *self.output_specs))
 
     def prepare(self, inputs: Inputs) -> list[np.ndarray]:
-        values = in_input_order(inputs, [spec.name for spec in self.input_specs], 'LiteRT', self._input_aliases())
+        values = in_input_order(inputs, [spec.name for spec in self.input_specs], 'LiteRT', self._aliases('inputs'))
         return [as_declared(value, spec) for value, spec in zip(values, self.input_specs, strict=True)]
 
-    def _input_aliases(self) -> Sequence[str]: return ()
+    def output_names(self) -> list[Sequence[str]]: return [*super().output_names(), self._aliases('outputs')]
     def run(self, prepared: list[np.ndarray]) -> Any: return tuple(map(Spec.real, self.output_specs, self._invoke(prepared)))
     def stored_inputs(self, arrays: Sequence[Any]) -> list[np.ndarray]: return self.prepare(tuple(arrays))
     def raw(self, arrays: Sequence[Any]) -> list[np.ndarray]: return self._invoke(self.prepare(tuple(arrays)))
@@ -111,16 +117,17 @@ def _spec(details: dict[str, Any], resizable: bool) -> Spec:
 
 class InterpreterRunner(LiteRunner):
     "An `Interpreter`."
-    def _read_specs(self) -> None:
-        self.model.allocate_tensors()
+    def _read_specs(self, sized: bool = False) -> None:
+        self._allocated = sized or not (self.model in _OURS and _has_open_sizes(self.model))
+        if self._allocated: self.model.allocate_tensors()
         self._inputs, self._outputs = self.model.get_input_details(), self.model.get_output_details()
         self.input_specs = [_spec(details, self.model in _OURS) for details in self._inputs]
         self.output_specs = [_spec(details, True) for details in self._outputs]
 
-    def _input_aliases(self) -> Sequence[str]:
-        signature: dict[str, Any] = next(iter(self.model._get_full_signature_list().values()), {'inputs': {}})
-        names = {index: name for name, index in signature['inputs'].items()}
-        return [names.get(details['index'], '') for details in self._inputs]
+    def _aliases(self, end: str) -> Sequence[str]:
+        signature: dict[str, Any] = next(iter(self.model._get_full_signature_list().values()), {end: {}})
+        names = {index: name for name, index in signature[end].items()}
+        return [names.get(details['index'], '') for details in (self._inputs if end == 'inputs' else self._outputs)]
 
     def _is_from(self, file: LiteFile) -> bool:
         own = {details['index']: details for details in self.model.get_tensor_details()}
@@ -131,9 +138,9 @@ class InterpreterRunner(LiteRunner):
         return all(same(index, tensor) for index, tensor in enumerate(file.graph.tensors))
 
     def _invoke(self, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
-        if any(tuple(details['shape']) != array.shape for details, array in zip(self._inputs, arrays, strict=True)):
+        if not self._allocated or any(tuple(details['shape']) != array.shape for details, array in zip(self._inputs, arrays, strict=True)):
             for details, array in zip(self._inputs, arrays, strict=True): self.model.resize_tensor_input(details['index'], array.shape)
-            self._read_specs()
+            self._read_specs(sized=True)
         for details, array in zip(self._inputs, arrays, strict=True): self.model.set_tensor(details['index'], array)
         self.model.invoke()
         return [self.model.get_tensor(details['index']) for details in self._outputs]
@@ -147,9 +154,12 @@ class InterpreterRunner(LiteRunner):
 
     @contextmanager
     def fresh_state(self) -> Iterator[None]:
-        self.model.reset_all_variables()
-        if self.model not in _OURS and any(op['op_name'] == 'VAR_HANDLE' for op in self.model._get_ops_details()):
-            self._warn_that_state_stays()
+        if self._allocated: self.model.reset_all_variables()
+        if any(op['op_name'] == 'VAR_HANDLE' for op in self.model._get_ops_details()):
+            if self.model not in _OURS: self._warn_that_state_stays()
+            else:
+                self.model = load_litert(self.model._model_content, _OURS[self.model])
+                self._read_specs()
         yield
 
 # %% ../../nbs/runners/litert.ipynb #73f35171
@@ -170,7 +180,7 @@ class CompiledRunner(LiteRunner):
         self.output_specs = [spec(outputs[name]) for name in signature['outputs']]
         self._buffers = self.model.create_input_buffers(0), self.model.create_output_buffers(0)
 
-    def _input_aliases(self) -> Sequence[str]: return self._signature['inputs']
+    def _aliases(self, end: str) -> Sequence[str]: return self._signature[end]
 
     def _is_from(self, file: LiteFile) -> bool:
         if file.has_resources: return False  # trying it would advance its state

@@ -34,7 +34,7 @@ readme: .venv/.dev quarto
 # Exports the package, then reruns the pages (or NB=nbs/one.ipynb) and stores their outputs. Test notebooks store none.
 refresh: .venv/.dev
 	$(BIN)/nbdev-export
-	$(BIN)/nbdev-test $(NB) --save --n-workers 1 --skip-folder-re '^[_.]|^tests$$'
+	$(BIN)/nbdev-test $(NB) --save --flags slow --n-workers 1 --skip-folder-re '^[_.]|^tests$$'
 	$(BIN)/nbdev-clean
 
 bench: .venv/.dev

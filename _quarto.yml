@@ -22,6 +22,7 @@ website:
       - guide/large_runs.ipynb
       - guide/backends.ipynb
       - guide/microcontroller.ipynb
+      - guide/language_models.ipynb
       - eval.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb

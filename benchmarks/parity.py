@@ -1,4 +1,5 @@
-"`verify_backend` against the work that it cannot avoid: building the reference, and four inferences on each side."
+"`verify_backend` against the work that it cannot avoid, and `score_suite` on a million rows."
+import json
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -14,7 +15,7 @@ from fastermodels import verify_backend
 from fastermodels.demo.fashion import fashion_model
 from fastermodels.demo.tflite import to_tflite
 
-from .measure import Figure, median_seconds
+from .measure import Figure, median_seconds, run_python
 from .models import resnet18
 
 
@@ -63,4 +64,31 @@ def verify_speed() -> Iterator[Figure]:
                   torch.no_grad()(lambda m: m(x)))
 
 
-BENCHMARKS = [verify_speed]
+_SCORE = '''
+import json, sys, time
+from fastermodels import score_suite
+start = time.perf_counter()
+for line in open(sys.argv[1]): json.loads(line)
+parsed = time.perf_counter()
+score_suite([{'id': f'case{i}', 'prompt': 'p', 'must_contain': '4711', 'must_not_contain': '<pad>'} for i in range(50)], sys.argv[1])
+print(parsed - start, time.perf_counter() - parsed, int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1024)
+'''
+
+
+def suite_scoring() -> Iterator[Figure]:
+    runs = []
+    with TemporaryDirectory() as name:
+        for n in (10_000, 1_000_000):
+            with (path := Path(name)/'rows.jsonl').open('w') as file:
+                for i in range(n):
+                    reply = f'Reply {i}: the number is 4711.' + ' And so on.' * 15
+                    row = {'soc': f'chip{i % 7}', 'variant': ('cpu', 'gpu', 'npu')[i % 3], 'case': f'case{i % 50}', 'ms': 1.5,
+                           'reply': reply}
+                    file.write(json.dumps(row) + '\n')
+            runs.append([float(word) for word in run_python(_SCORE, path).split()])
+    (_, _, few_mib), (parsing, scoring, mib) = runs
+    yield Figure('score_suite / json.loads of each line', scoring / parsing, f'{scoring:.1f} s against {parsing:.1f} s for a million rows')
+    yield Figure('peak memory, a million rows / ten thousand', mib / few_mib, f'{mib:.0f} MiB against {few_mib:.0f} MiB', at_most=1.1)
+
+
+BENCHMARKS = [verify_speed, suite_scoring]

@@ -27,6 +27,12 @@ _HOMES = {
     'check_golden': 'parity.golden',
     'GoldenDataKeyError': 'parity.golden_files',
     'emit_test_case': 'parity.emitting',
+    'load_cases': 'parity.text_cases',
+    'make_cases': 'parity.text_making',
+    'run_suite': 'parity.text_running',
+    'score_suite': 'parity.text_scoring',
+    'choose_backend': 'parity.text_choosing',
+    'with_cpu_fallback': 'parity.text_choosing',
 }
 __all__ = list(_HOMES)
 

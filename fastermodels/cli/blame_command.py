@@ -8,10 +8,9 @@ __all__ = ['BLAME']
 # %% ../../nbs/cli/blame_command.ipynb #6671d11b
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from .arguments import Command, add, count, existing, output, overwrite_problems
+from .arguments import Command, add, count, existing, overwrite_problems, picture, write_plot
 from .data_flags import add_data_arguments, data_problems, open_data
 
 # %% ../../nbs/cli/blame_command.ipynb #6117aab0
@@ -20,23 +19,19 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add(parser, 'candidate', existing, metavar='CANDIDATE', help='the model made from it, in the same runtime')
     add(parser, '--images', count, default=64, metavar='N', help='how many of the first images to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
-    add(parser, '--plot', output, metavar='FILE.png', help='write both ratios along the network')
+    add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
     add_data_arguments(parser)
 
 def _problems(args: Namespace) -> Iterator[str]:
     if args.data is None: yield '--data: needed to run the models. Give a folder of images or an .npz.'
-    if isinstance(args.plot, Path) and args.plot.suffix.lower() != '.png': yield f"--plot: '{args.plot}' does not end in .png."
     yield from data_problems(args)
     yield from overwrite_problems(args, ['--plot'], [args.reference, args.candidate, args.data, args.classes])
 
 def _run(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.quality.blaming import blame
     result = blame(args.reference, args.candidate, open_data(args)[0], images=args.images, device=args.device)
-    if args.plot:
-        from fastermodels.core.figures import png
-        from fastermodels.core.files import write_whole
-        write_whole(args.plot, png(result.plot(), dpi=150))
+    if args.plot: write_plot(args.plot, result.plot())
     return result, True
 
 BLAME = Command('blame', 'Name the layers in which a candidate departs most from its reference.',

@@ -18,6 +18,7 @@ from .blame_command import BLAME
 from .compare_command import COMPARE
 from .parity_commands import GOLDEN, VERIFY
 from .profile_command import PROFILE
+from .suite_commands import SUITE
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
 
@@ -29,8 +30,9 @@ def _demo(args: Namespace) -> tuple[Any, bool]:
     return demo_comparison(), True
 
 DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)
-COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, *GOLDEN)}
-GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.'}
+COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, *GOLDEN, *SUITE)}
+GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.',
+          'suite': 'Make, run or score a parity suite for a language model.'}
 _EXIT_CODES = 'exit codes: 0 every check passed, 1 could not run, 2 bad arguments, 3 a check did not pass, 130 interrupted'
 
 # %% ../../nbs/cli/main.ipynb #c5f0a68e
@@ -74,7 +76,8 @@ def _messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
         yield
 
 def _print_result(result: Any, as_json: bool) -> None:
-    text, encoding = json.dumps(result.as_dict(), allow_nan=False) if as_json else repr(result), sys.stdout.encoding or 'utf-8'
+    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else repr(result)
+    text, encoding = text.replace('pass ignore_baseline_failures=True', 'add --ignore-baseline-failures'), sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as after `| head`: the verdict stands
 

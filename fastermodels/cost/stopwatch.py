@@ -6,11 +6,7 @@
 __all__ = ['TURN_SECONDS', 'WARM_UP_SECONDS', 'Stopwatch', 'take_turns', 'latency']
 
 # %% ../../nbs/cost/stopwatch.ipynb #73a8c70a
-import platform, re, subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -18,6 +14,7 @@ from typing import Any
 import torch
 
 from ..core.arrays import Inputs, take_rows
+from ..core.machine import cpu_name
 from ..core.messages import one_line, progress_bar
 from .readers import sample_inputs
 from .timings import FEWEST_ROUNDS, Latency, Rounds, Timing, time_figures
@@ -26,15 +23,8 @@ from ..runners.registry import Device, as_device, as_runner, home_device
 from ..stats.proportion import whole_number
 
 # %% ../../nbs/cost/stopwatch.ipynb #54b431cc
-@cache
-def _cpu_name() -> str:
-    with suppress(OSError, subprocess.SubprocessError):
-        if platform.system() == 'Darwin': return subprocess.check_output(['sysctl', '-n', 'machdep.cpu.brand_string'], text=True).strip()
-        if found := re.search(r'model name\s*: (.+)', Path('/proc/cpuinfo').read_text()): return found[1]
-    return platform.processor() or platform.machine()
-
 def _processor(device: torch.device) -> str:
-    return torch.cuda.get_device_name(device) if device.type == 'cuda' else _cpu_name() + ('' if device.type == 'cpu' else f' ({device})')
+    return torch.cuda.get_device_name(device) if device.type == 'cuda' else cpu_name() + ('' if device.type == 'cpu' else f' ({device})')
 
 # %% ../../nbs/cost/stopwatch.ipynb #0cf65b95
 def _wait_for(device: torch.device) -> None:

@@ -23,6 +23,7 @@ website:
       - guide/backends.ipynb
       - guide/microcontroller.ipynb
       - guide/language_models.ipynb
+      - guide/publishing.ipynb
       - eval.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb
@@ -34,6 +35,7 @@ website:
         contents:
           - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
           - {section: cli, contents: cli/*.ipynb}
+          - {section: publish, contents: publish/*.ipynb}
           - {section: quality, contents: quality/*.ipynb}
           - {section: parity, contents: parity/*.ipynb}
           - {section: scoring, contents: scoring/*.ipynb}

@@ -33,6 +33,12 @@ _HOMES = {
     'score_suite': 'parity.text_scoring',
     'choose_backend': 'parity.text_choosing',
     'with_cpu_fallback': 'parity.text_choosing',
+    'FasterModel': 'publish.model',
+    'Measurement': 'publish.measurements',
+    'append_measurement': 'publish.measurements',
+    'read_measurements': 'publish.measurements',
+    'model_card': 'publish.cards',
+    'gate': 'publish.gating',
 }
 __all__ = list(_HOMES)
 

@@ -18,6 +18,7 @@ from .blame_command import BLAME
 from .compare_command import COMPARE
 from .parity_commands import GOLDEN, VERIFY
 from .profile_command import PROFILE
+from .publish_commands import CARD, GATE
 from .suite_commands import SUITE
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
@@ -30,7 +31,7 @@ def _demo(args: Namespace) -> tuple[Any, bool]:
     return demo_comparison(), True
 
 DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)
-COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, *GOLDEN, *SUITE)}
+COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, *GOLDEN, *SUITE, CARD, GATE)}
 GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.',
           'suite': 'Make, run or score a parity suite for a language model.'}
 _EXIT_CODES = 'exit codes: 0 every check passed, 1 could not run, 2 bad arguments, 3 a check did not pass, 130 interrupted'

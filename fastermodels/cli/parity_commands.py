@@ -12,14 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .arguments import Command, Written, add, count, existing, number, output, overwrite_problems
+from .arguments import Command, Written, add, count, existing, not_negative, output, overwrite_problems
 
 # %% ../../nbs/cli/parity_commands.ipynb #ae49293d
 _MODEL = 'a .tflite, .onnx, .pt2 or TorchScript file'
-
-def _tolerance(text: str) -> float:
-    if (value := number(text)) < 0: raise ValueError(f'{text} is negative.')
-    return value
 
 def _add_inputs(parser: ArgumentParser, what: str) -> None:
     add(parser, '--inputs', existing, metavar='FILE.npz', help=f'{what}, as the arrays input_0, input_1, …; needed if a shape is open')
@@ -32,7 +28,7 @@ def _inputs(args: Namespace) -> tuple[Any, ...] | None:
 def _verify_arguments(parser: ArgumentParser) -> None:
     add(parser, 'model', existing, metavar='MODEL', help=f'what the bare reference is built from: {_MODEL}')
     add(parser, 'compiled', existing, metavar='COMPILED', nargs='?', help='the file to check (default: MODEL, as its runtime runs it)')
-    add(parser, '--tolerance', _tolerance, default=0.01, metavar='SHARE', help="of each output's range (default: 0.01)")
+    add(parser, '--tolerance', not_negative, default=0.01, metavar='SHARE', help="of each output's range (default: 0.01)")
     add(parser, '--probes', count, metavar='N', help='how many, with the ramp (default: 4, or the ramp and --inputs)')
     parser.add_argument('--accelerator', '--provider', metavar='NAME', help="LiteRT's cpu, gpu or npu, an ONNX provider, or a torch device")
     _add_inputs(parser, 'a probe of your own')
@@ -75,7 +71,7 @@ def _write(args: Namespace) -> tuple[Any, bool]:
 def _add_check(parser: ArgumentParser) -> None:
     add(parser, 'golden', existing, metavar='FILE.npz', nargs='?', help='the golden file; without one, the oracle is the bare reference')
     add(parser, '--reference', existing, metavar='FILE', help='build that reference from this file, and not from MODEL')
-    add(parser, '--tolerance', _tolerance, metavar='VALUE', help='absolute, in stored values (default: 1, or 1e-4 of a float range)')
+    add(parser, '--tolerance', not_negative, metavar='VALUE', help='absolute, in stored values (default: 1, or 1e-4 of a float range)')
     parser.add_argument('--skip-verification', action='store_true', help='a smoke test: run it, and compare nothing')
     _add_run(parser)
 

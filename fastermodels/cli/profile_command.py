@@ -10,18 +10,12 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from decimal import Decimal
 from typing import Any
 
-from .arguments import Command, add, existing, output, overwrite_problems
+from .arguments import Command, add, amount, existing, output, overwrite_problems
 from ..core.display import Shown, Table
 
 # %% ../../nbs/cli/profile_command.ipynb #f508a775
-def _amount(text: str) -> int:
-    found = re.fullmatch(r'(\d+(?:\.\d*)?(?:e\+?\d{1,2})?|\.\d+) *(?:([kmgt])(i?))?(?:b|macs?)?', text.strip().lower().replace('_', ''))
-    if not found: raise ValueError(f'{text!r} is not an amount such as 300000, 256KiB, 1.5MB or 2G.')
-    return int(Decimal(found[1]) * (1024 if found[3] else 1000) ** ' kmgt'.index(found[2] or ' '))
-
 def _shape(text: str) -> tuple[tuple[int, ...], str]:
     shape, _, dtype = text.partition(':')
     if dtype not in ('', 'float32', 'uint8', 'int32', 'int64', 'bool'): raise ValueError(f'{dtype!r} is not a type such as int64 or uint8.')
@@ -68,7 +62,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add(parser, '--residency', output, metavar='FILE', help='write the memory plan')
     parser.add_argument('--force', action='store_true', help='replace a file that exists')
     checks = parser.add_argument_group('checks', 'Amounts are like 300000, 256KiB, 1.5MB or 2G. A check that fails gives exit code 3.')
-    for flag, cost in _BUDGETS.items(): add(checks, flag, _amount, metavar='AMOUNT', help=f"the most {cost.replace('_', ' ')}")
+    for flag, cost in _BUDGETS.items(): add(checks, flag, amount, metavar='AMOUNT', help=f"the most {cost.replace('_', ' ')}")
     add(checks, '--baseline', existing, metavar='FILE', help='a memory plan that must not have changed')
 
 def _profile(args: Namespace) -> Any:

@@ -65,7 +65,7 @@ class _Ran:
 
     def __repr__(self) -> str:
         failed = f' {len(self.errors)} hold an error, the first: {self.errors[0]}' if self.errors else ''
-        return printable(f'{self.path} has {self.rows} rows of this run.{failed}')
+        return printable(f'{self.path} has {self.rows} row(s) of this run.{failed}')
 
 def _run(args: Namespace) -> tuple[Any, bool]:
     from fastermodels.parity.text_running import run_suite

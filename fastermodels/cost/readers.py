@@ -30,6 +30,7 @@ class Reader(Protocol):
 
 def reader_for(model: Any) -> Reader:
     "The reader for any kind of `model`."
+    if not (is_onnx_file(model) or is_litert_file(model)): model = load_model(model, torch.device('cpu'))
     if is_onnx_file(model) or is_session(model):
         from fastermodels.cost.onnx_reader import OnnxReader
         return OnnxReader(model if is_session(model) else Path(model).expanduser())

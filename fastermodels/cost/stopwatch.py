@@ -61,7 +61,7 @@ class Stopwatch:
                                                'and its speed-up includes that. Export it for this batch size to compare like with like.')
         runtime, threads = self.runner.runtime()
         return Timing(self.name, **time_figures(rounds, first), batch=self.n, runtime=runtime, threads=threads,
-                      processor=_processor(self.device), note=note)
+                      processor=_processor(self.device), note=note, fingerprint=self.runner.fingerprint)
 
 # %% ../../nbs/cost/stopwatch.ipynb #57ada840
 TURN_SECONDS, WARM_UP_SECONDS = 0.02, 0.1

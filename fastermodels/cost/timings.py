@@ -40,6 +40,7 @@ class Timing(Shown):
     threads: int | None
     processor: str
     note: str | None = None
+    fingerprint: str | None = None  # of the model, as in its evaluations
 
     def as_dict(self) -> dict[str, Any]:
         "Every attribute, ready for JSON."

@@ -7,7 +7,7 @@ __all__ = ['PASSED', 'WRONG', 'CUT_OFF', 'ERROR', 'MISSING', 'plain', 'TextCase'
            'as_cases']
 
 # %% ../../nbs/parity/text_cases.ipynb #1fb68f36
-import json, os, unicodedata
+import json, os, re, unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -37,6 +37,7 @@ class TextCase:
     must_contain: tuple[str, ...] = ()
     must_not_contain: tuple[str, ...] = ()
     prompt_tokens: int | None = None
+    whole_numbers: bool = False
 
     @property
     def prompt_hash(self) -> str: return sha256(self.prompt.encode(errors='replace')).hexdigest()[:16]
@@ -47,8 +48,9 @@ class TextCase:
         for text in self.must_not_contain:
             if text in reply: return WRONG, f'contains {brief(text)}'
         for text in self.must_contain:
-            if text not in reply: return (CUT_OFF, f'cut off before {brief(text)}') if truncated else (WRONG, f'lacks {brief(text)}')
-        return PASSED, ''
+            if text in reply and (not self.whole_numbers or re.search(rf'(?<!\d){re.escape(text)}(?!\d)', reply)): continue
+            return (CUT_OFF, f'cut off before {brief(text)}') if truncated else (WRONG, f'lacks {brief(text)}')
+        return (CUT_OFF, 'cut off before any text') if truncated and not reply.strip() else (PASSED, '')
 
 # %% ../../nbs/parity/text_cases.ipynb #f31bb942
 def name_in(value: Any, key: str) -> str:
@@ -59,7 +61,7 @@ def name_in(value: Any, key: str) -> str:
 def count_in(value: Any, key: str) -> int | None:
     if value is None or (type(value) is int and value >= 0): return value
     if (isinstance(value, str) and value.isdecimal()) or (type(value) is float and value.is_integer() and value >= 0): return int(value)
-    raise ValueError(f"has {brief(value)} as its '{key}', which is not a whole number")
+    raise ValueError(f"has {brief(value)} as its '{key}', which is not a whole number from 0 up")
 
 def _texts(fields: Mapping[str, Any], key: str) -> tuple[str, ...]:
     value = fields.get(key)
@@ -82,7 +84,8 @@ def _case(fields: Mapping[str, Any], folder: Path) -> TextCase:
     if typos := [key for key in fields if key.lower().startswith('must') and key not in ('must_contain', 'must_not_contain')]:
         raise ValueError(f"has the key {first_few(typos)}. The checks are 'must_contain' and 'must_not_contain'")
     case = TextCase(name_in(fields.get('id'), 'id'), _prompt(fields, folder), _texts(fields, 'must_contain'),
-                    _texts(fields, 'must_not_contain'), count_in(fields.get('prompt_tokens'), 'prompt_tokens'))
+                    _texts(fields, 'must_not_contain'), count_in(fields.get('prompt_tokens'), 'prompt_tokens'),
+                    bool(fields.get('whole_numbers')))
     if not (case.must_contain or case.must_not_contain): raise ValueError("checks nothing. Give it 'must_contain' or 'must_not_contain'")
     return case
 

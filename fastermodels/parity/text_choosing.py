@@ -19,6 +19,7 @@ from ..stats.proportion import whole_number
 
 # %% ../../nbs/parity/text_choosing.ipynb #8d8ca29d
 def _listed(allowlist: Any, soc: str) -> list[str]:
+    allowlist = getattr(allowlist, 'allowlist', allowlist)
     if isinstance(allowlist, (str, os.PathLike)):
         try: allowlist = json.loads(read_text(path := allowlist))
         except json.JSONDecodeError as error: raise ValueError(f"'{path}' is broken JSON: {error}. Write it again.") from error
@@ -50,6 +51,8 @@ def with_cpu_fallback(
     max_new_tokens: int = 256,  # for a transformers model or a server
 ) -> Callable[[str], str]:
     "A function from a prompt to its reply, which retries once on `cpu`, with a warning, if `variant` raises."
+    if cpu == 'cpu':
+        raise ValueError("Pass the backends themselves, not their names: `with_cpu_fallback(backends[name], backends['cpu'])`.")
     for one in (variant, cpu): check_variant(one)
     settings = Settings(whole_number(max_new_tokens, 'max_new_tokens', 1))
     first, second = cache(lambda: as_answer(variant, settings)), cache(lambda: as_answer(cpu, settings))

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
+from ..core.messages import warn
 from .text_cases import Cases, TextCase
 from ..stats.proportion import whole_number
 
@@ -49,10 +50,13 @@ def make_cases(
     "Three cases at each length: copying a long number, a fact near the end, and a sum. No reply may hold a pad token."
     from fastermodels.runners.transformers_text import load_tokenizer, prompt_ids
     tokenizer, cases = load_tokenizer(tokenizer), Cases()
-    if not lengths: raise ValueError('lengths is empty. Give at least one.')
+    if not hasattr(tokenizer, 'pad_token'): raise TypeError('Pass a transformers tokenizer, or its folder or Hub id.')
+    if isinstance(lengths, int) or not lengths: raise ValueError('lengths must be a list of prompt lengths, such as [512, 1984].')
+    if max(lengths) > (most := getattr(tokenizer, 'model_max_length', max(lengths))):
+        warn(f'The tokenizer says that its model takes at most {most:,} tokens, so the longer cases may fail. Pass shorter lengths.')
     for length in dict.fromkeys(whole_number(length, 'A length', 1) for length in lengths):
         random = Random(f"{whole_number(seed, 'seed', 0)}/{length}")
         for kind, task, answer in _tasks(random):
             prompt = _of_length(task, length, lambda text: len(prompt_ids(tokenizer, text)), random)
-            cases.append(TextCase(f'{kind}_{length}', prompt, (answer,), (tokenizer.pad_token or '<pad>',), length))
+            cases.append(TextCase(f'{kind}_{length}', prompt, (answer,), (tokenizer.pad_token or '<pad>',), length, True))
     return cases

@@ -24,7 +24,9 @@ def each_row(rows: Any, torn: Callable[[str], object]) -> Iterator[tuple[Any, in
         elif not isinstance(source, (str, os.PathLike)): raise TypeError(f'Row {i} is a {type(source).__name__}, not a dict or a path.')
         elif (path := Path(source).expanduser().resolve()) not in seen:
             seen.add(path)
+            line = 0
             for line, row in read_objects(source, torn): yield source, line, row
+            if not line: torn(f"'{source}' holds no row.")
 
 _FLAGS = {None: False, False: False, True: True, 'false': False, 'true': True, 'False': False, 'True': True}
 
@@ -34,4 +36,6 @@ def judged(row: Mapping[str, Any], case: TextCase) -> tuple[str, str]:
     reply, flag = row.get('reply'), row.get('truncated')
     if not isinstance(reply, str): raise ValueError("has no 'reply' as a string, and no 'error'")
     if isinstance(flag, (list, dict)) or flag not in _FLAGS: raise ValueError(f"has {brief(flag)} as 'truncated'. Write true or false")
+    if type(seen := row.get('prompt_tokens')) is int and 0 < seen < 0.75 * (case.prompt_tokens or 0):
+        return ERROR, f'saw {seen:,} of {case.prompt_tokens:,} prompt tokens'
     return case.judge(reply, _FLAGS[flag])

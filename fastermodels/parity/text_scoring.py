@@ -35,7 +35,7 @@ class _Chip:
         self.baseline_failures = [case.id for case in cases if self.outcome(baseline, case).status not in (PASSED, MISSING)]
         left_out = set(self.baseline_failures if lenient else ())
         self.counted = [case for case in cases if case.id not in left_out]
-        self.lengths = {case.id: max(self.outcome(name, case).prompt_tokens or 0 for name in outcomes) or case.prompt_tokens
+        self.lengths = {case.id: max(case.prompt_tokens or 0, *(self.outcome(name, case).prompt_tokens or 0 for name in outcomes))
                         for case in cases}
 
     def outcome(self, variant: str, case: TextCase) -> Outcome: return self.outcomes.get(variant, {}).get(case.id, _NOT_RUN)

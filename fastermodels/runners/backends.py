@@ -97,7 +97,7 @@ def backend_runner(model: Any, accelerator: str | None = None, reference: Runner
     elif source := _onnx_source(model):
         from fastermodels.runners.ort_sessions import session_for
         model = session_for(source, accelerator)
-    elif is_source(model) or isinstance(model, tuple): model = _loaded(model, _torch_device(accelerator))
+    else: model = _loaded(model, _torch_device(accelerator))
     if is_litert(model):
         from fastermodels.runners.litert import litert_backend
         return litert_backend(model, reference)

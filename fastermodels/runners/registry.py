@@ -16,7 +16,9 @@ from typing import Any
 import torch
 
 from ..core.files import read_whole
+from .artifacts import Wrapper, load_artifact
 from .base import Runner
+from .manifests import Manifest, is_artifact
 from .pytorch import FunctionRunner, TorchRunner, as_module, has_int8_kernels, load_torch, torch_format
 from .torch_trace import trace_module
 from .traces import Trace
@@ -48,6 +50,8 @@ def is_litert(model: object) -> bool:
 
 def load_model(model: Any, device: torch.device) -> Any:
     "The model in a file if `model` is a path, and otherwise `model` itself."
+    if isinstance(model, Wrapper): return model.model
+    if is_artifact(model): return load_artifact(Path(model).expanduser(), device)
     if isinstance(model, tuple) and len(model) == 2 and is_litert(model[0]):
         from fastermodels.runners.litert import with_file
         return with_file(model[0], model[1] if isinstance(model[1], bytes) else read_whole(model[1]))
@@ -87,6 +91,8 @@ def as_runner(model: Any, device: Device = 'cpu') -> Runner:
 
 # %% ../../nbs/runners/registry.ipynb #24bd9221
 def _needs_cpu(model: Any) -> bool:
+    if isinstance(model, Wrapper): return _needs_cpu(model.model)
+    if is_artifact(model): return _needs_cpu(Path(model)/Manifest.read(model).model)
     if is_litert(model) or is_litert_file(model) or isinstance(model, tuple): return True
     if is_session(model) or is_onnx_file(model):
         from fastermodels.runners.ort_sessions import can_use_gpu

@@ -9,8 +9,9 @@ SETTINGS := settings.ini setup.py pyproject.toml
 demo: .venv/.required
 	@$(BIN)/fastermodels demo
 
+# Two notebooks at a time, whose idle threads must not spin against each other.
 test: .venv/.dev
-	$(BIN)/pytest -q
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q -n 2 --dist loadfile
 
 # The cells that download pretrained models.
 test-slow: .venv/.dev

@@ -96,7 +96,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     top, parsers = _parsers()
     first = [word for word in words if word not in ('--debug', '--json')] or ['']
-    name = ' '.join(first[:2 if first[0] in GROUPS else 1])
+    name = ' '.join(first[:2 if first[0] in GROUPS else 1]) * (' ' not in first[0])
     try:
         if name not in parsers: top.parse_args(words)
         for word in name.split(): words.remove(word)

@@ -17,7 +17,7 @@ from ..core.messages import brief
 from ..cost.timings import milliseconds
 from ..data.text import clean
 from .card_text import figure_tables, figures_in, measurement_table
-from .cards import OURS, parts_of
+from .cards import OURS, parts_of, plot_mark
 from .measurements import Measurement
 from ..quality.comparison import Comparison
 from ..quality.evaluation import COSTS
@@ -80,13 +80,13 @@ def check_latency(measurements: Sequence[Measurement], fingerprint: str, device:
     own = [one for one in measurements if one.kind == 'latency' and one.model_hash == fingerprint
            and clean(one.device).casefold() == clean(device).casefold()]
     if not own: return UNCHECKED, f'There is no latency measurement of this model on {device!r}.'
-    last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0)))
+    last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0), one.seconds))
     p50, through = last.p50_ms or 0, 'the deployed engine' if last.deployed else 'a development model'
-    evidence = f'p50 is {milliseconds(p50)} ms at batch {last.batch}, through {through}; the budget is {budget:g} ms.'
+    evidence = f'p50 is {milliseconds(p50)} ms at batch {last.batch}, through {through} on {last.time[:10]}; the budget is {budget:g} ms.'
     return PASSED if p50 <= budget else FAILED, evidence
 
 # %% ../../nbs/publish/checks.ipynb #03fc957c
-_PLACEHOLDER = re.compile(r'\[More Information Needed\]|\{\{.*?\}\}|\b(?:TODO|TBD|FIXME)\b|(?i:<your[ _-][^>]*>|lorem ipsum)')
+_PLACEHOLDER = re.compile(r'\[More Information Needed\]|\{\{ .*? \}\}|\b(?:TODO|TBD|FIXME)\b|(?i:<your[ _-][^>]*>|lorem ipsum)')
 
 def _card_faults(card: Any, comparison: Comparison, name: str, measurements: Sequence[Measurement]) -> Iterator[str]:
     if str(card.data.license or 'unknown').strip().lower() in ('unknown', 'none', 'todo', 'tbd'): yield 'It states no licence.'
@@ -106,6 +106,8 @@ def _card_faults(card: Any, comparison: Comparison, name: str, measurements: Seq
                                                                                              else [round(accuracy, 6)]):
         yield "Its model-index does not have the record's accuracy."
 
-def check_card(card: Any, comparison: Comparison, name: str, measurements: Sequence[Measurement]) -> Finding:
-    if faults := list(_card_faults(card, comparison, name, measurements)): return FAILED, ' '.join(faults)
+def check_card(card: Any, plot: bytes, comparison: Comparison, name: str, measurements: Sequence[Measurement]) -> Finding:
+    faults = list(_card_faults(card, comparison, name, measurements))
+    if '<!-- plot ' in card.text and plot_mark(plot) not in card.text: faults.append('Its plot is missing, or is another one.')
+    if faults: return FAILED, ' '.join(faults)
     return PASSED, f'The licence is {card.data.license}, and its figures are those of the record.'

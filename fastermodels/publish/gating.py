@@ -25,7 +25,7 @@ from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Finding, check_c
 from .measurements import Measurement, read_measurements
 from ..quality.comparison import Comparison
 from ..quality.doubts import floor_doubts
-from ..runners.manifests import CARD, LOG, RECORD, TWIN, Manifest
+from ..runners.manifests import CARD, LOG, PLOT, RECORD, TWIN, Manifest
 from ..stats.proportion import finite_number
 
 # %% ../../nbs/publish/gating.ipynb #5947a8c1
@@ -95,7 +95,8 @@ class _Artifact:
 
     def card(self) -> Finding:
         if not (self.folder/CARD).is_file(): return FAILED, f"There is no '{CARD}'."
-        return check_card(read_card(self.folder/CARD), self.comparison, self.name, self.measurements)
+        plot = path.read_bytes() if (path := self.folder/PLOT).is_file() else b''
+        return check_card(read_card(self.folder/CARD), plot, self.comparison, self.name, self.measurements)
 
     def rescore(self, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
         from fastermodels.quality.pairing import match_ids

@@ -69,6 +69,12 @@ class Measurement:
             lo, hi = vars(self)['interval'] = tuple(self.interval or ())
             if not 0 <= lo <= self.k / self.n <= hi <= 1: raise ValueError('A measurement needs an interval of fractions around k / n.')
 
+    @property
+    def seconds(self) -> float:
+        "`time` since 1970, taken as UTC if it names no zone."
+        moment = datetime.fromisoformat(self.time)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
     def _fault(self) -> str | None:
         if not (isinstance(self.model_hash, str) and self.model_hash):
             return "the model's hash. For a function or a table, pass model_hash="

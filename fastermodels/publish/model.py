@@ -6,7 +6,7 @@
 __all__ = ['FasterModel']
 
 # %% ../../nbs/publish/model.ipynb #82e3b5a8
-import json
+import json, shutil
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,11 +27,17 @@ from .staging import staged
 from ..quality.comparison import Comparison
 from ..runners.artifacts import Wrapper
 from ..runners.base import Runner
-from ..runners.manifests import CARD, PROBE, Manifest
+from ..runners.manifests import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
 from ..runners.pytorch import FunctionRunner, as_module, held_tensors
 from ..runners.registry import Device, as_device, as_runner, load_model
 
 # %% ../../nbs/publish/model.ipynb #b6cca391
+class _Outputs(dict[str, Any]):
+    "Outputs by name, as keys and as attributes."
+    def __getattr__(self, name: str) -> Any:
+        if name not in self: raise AttributeError(name)
+        return self[name]
+
 def _joined(pieces: Sequence[tuple[Any, int, int]]) -> Any:
     "One output of tensors, from the calls that a batch took."
     def join(*parts: Any) -> Any:
@@ -74,6 +80,11 @@ class FasterModel(Wrapper):
         tensors = held_tensors(self.model) if isinstance(self.model, torch.nn.Module) else iter(())
         return as_runner(self.model, next((tensor.device for tensor in tensors), 'cpu'))
 
+    def _own_manifest(self) -> Manifest | None:
+        "Of the artifact that was last saved or loaded, while that holds this model."
+        if self._folder == Path() or not is_artifact(self._folder): return None
+        return manifest if (manifest := whole_artifact(self._folder)).fingerprint == self._runner().fingerprint else None
+
     def train(self, mode: bool = True) -> Self:
         if mode: raise ValueError('A FasterModel is for inference, and stays in eval mode.')
         return self
@@ -81,26 +92,34 @@ class FasterModel(Wrapper):
     def forward(self, *inputs: Any, **named: Any) -> Any:
         if inputs and named: raise ValueError('Give the inputs by position or by name, not both.')
         output = _joined(list(self._runner().outputs(inputs or named, count_images(inputs or named))))
+        if type(output) is dict: return _Outputs(output)
         return output[0] if not isinstance(self.model, torch.nn.Module) and len(arrays_in(output)) == 1 else output
 
     def save_pretrained(
         self,
         folder: PathLike,  # an artifact that is there is replaced; the author's text in its card, and other files, stay
         *,
-        comparison: Comparison | None = None,  # stored with it, and the source of its card
+        comparison: Comparison | None = None,  # the source of its card; by default the one that it was loaded or last saved with
         name: str | None = None,               # this model's name there
         onnx_twin: PathLike | None = None,     # an ONNX file of the same model, to ship beside it
         force: bool = False,                   # replace files of the same names that are not an artifact's
         **card: Any,                           # for `model_card`: `license`, `base_model`, `dataset`, `repo_id`, …
     ) -> Path:
         "Write the artifact, after checking that the file answers as the model does and that `comparison` measured it."
-        from fastermodels.publish.cards import carry_card
-        target, name = Path(folder).expanduser().resolve(), _candidate_name(comparison, name)
+        from fastermodels.publish.cards import CARD_OPTIONS, carry_card
+        if unknown := set(card) - set(CARD_OPTIONS): raise TypeError(f'{min(unknown)}= is not one of the options {CARD_OPTIONS}.')
+        target = old = Path(folder).expanduser().resolve()
+        if comparison is None and (own := self._own_manifest()) and own.candidate is not None:
+            comparison, name = Comparison.load(self._folder/RECORD), name or own.candidate
+            if TWIN in own.files: onnx_twin = onnx_twin or self._folder/TWIN
+            if not (target/CARD).is_file(): old = self._folder
+        name = _candidate_name(comparison, name)
         if card and name is None: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
         with staged(target, force) as stage:
             stored = write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, comparison, name,
                                     Path(onnx_twin).expanduser() if onnx_twin else None)
-            if stored is not None or (target/CARD).is_file(): carry_card(target, stage, card)
+            if stored is not None or (target/CARD).is_file(): carry_card(old, stage, card)
+            if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
         self._folder = target
         return Path(folder)
 
@@ -132,7 +151,7 @@ class FasterModel(Wrapper):
         "Upload the artifact that was last saved or loaded, or else a bare one, and give the commit's URL."
         with TemporaryDirectory() as scratch:
             if saved := self._folder != Path():
-                if Manifest.read(self._folder).fingerprint != self._runner().fingerprint:
+                if not self._own_manifest():
                     raise ValueError(f"'{self._folder}' no longer holds this model. Call `save_pretrained` again first.")
             else: write_artifact(Path(scratch), self._runner(), self._sample, self.class_names, self.preprocessing, None, None, None)
             return upload(self._folder if saved else Path(scratch), repo_id, private, token)

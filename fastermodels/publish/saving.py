@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from ..core.arrays import Inputs, arrays_in, is_tensor, map_arrays, take_rows, to_numpy
-from ..core.messages import warn
+from ..core.messages import one_line, warn
 from ..cost.readers import reader_for
 from ..parity.deviation import deviation
 from ..parity.golden_files import save_golden
@@ -52,13 +52,15 @@ def worst_deviation(expected: Sequence[np.ndarray], actual: Sequence[np.ndarray]
 
 # %% ../../nbs/publish/saving.ipynb #197c4e8d
 def _verify_reload(source: Runner, loaded: Runner, batches: Sequence[tuple[Inputs, int]], precision: str) -> None:
+    largest = 0.0
     for inputs, n in batches:
         with source.fresh_state(), loaded.fresh_state():
             worst = worst_deviation(all_outputs(source, inputs, n), all_outputs(loaded, tuple(arrays_in(inputs)), n))
         if worst > (1e-4 if precision == 'float32' else 0.02):
             raise ValueError(f"The saved file does not answer as the model does: it is off by {worst:.3g} of the output's range. "
                              'Nothing was saved. Check that it draws no random numbers, and does not depend on the batch.')
-        if worst: return warn(f"The saved file runs other kernels than the model, and differs by {worst:.2g} of the output's range.")
+        if n >= source.limits.least: largest = max(largest, worst)  # below that the model ran padded, and the file did not
+    if largest: warn(f"The saved file runs other kernels than the model, and differs by {largest:.2g} of the output's range.")
 
 def _precision(model: Any) -> str:
     sizes: dict[str, int] = {}
@@ -86,11 +88,15 @@ def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], clas
     record = record_for(comparison, name, source.fingerprint) if comparison is not None and name is not None else None
     images = min(max(source.limits.least, 3), source.limits.most or 1 << 30)
     probe = _probe(*sample, images)
+    try:
+        with source.fresh_state(): all_outputs(source, probe, images)
+    except RuntimeError as error:
+        raise ValueError(f'The model does not run on a batch like `sample`. Is its first axis the batch? {one_line(error)}') from error
     kind, arrays = write_model(source, probe, stage), tuple(arrays_in(probe))
     bare = Manifest(MODEL_FILES[kind], kind, dict.fromkeys([*files_in(stage), PROBE], ''), '', [], '', None, None, {}, None)
     loaded = as_runner(open_model(stage, bare, torch.device('cpu')))
     precision = _precision(loaded.model)
-    _verify_reload(source, loaded, [(probe, images), sample], precision)
+    _verify_reload(source, loaded, [(probe, images), sample, (take_rows(probe, slice(1), images), 1)], precision)
     with loaded.fresh_state(): save_golden(stage/PROBE, plain_outputs(arrays), all_outputs(loaded, arrays, images))
     if twin: write_onnx_twin(twin, stage/TWIN)
     if comparison is not None and name is not None:

@@ -22,7 +22,7 @@ from ..core.messages import one_line, warn
 from .base import Runner
 from .manifests import MODEL_FILES, Manifest, checked_name, whole_artifact
 from .modes import is_exported
-from .pytorch import SAVED_AS, TorchRunner, call_model, has_int8_kernels, load_torch
+from .pytorch import SAVED_AS, TAKES_ONE, TorchRunner, call_model, has_int8_kernels, load_torch
 from .torch_state import state_put_back, torch_fingerprint
 
 # %% ../../nbs/runners/artifacts.ipynb #e82f4a3a
@@ -72,8 +72,9 @@ def _write_torch(runner: TorchRunner, inputs: Inputs, folder: Path) -> str:
         except Exception as error:
             (folder/MODEL_FILES['pt2']).unlink(missing_ok=True)
             failures.append(error)
-    raise ValueError('The model cannot be saved without its Python class. Make it exportable, or pass `torch.jit.script(model)` or its '
-                     f'ONNX file. torch said: {one_line(failures[0])[:400]}') from failures[0]
+    raise ValueError('The model cannot be saved without its Python class. Make it exportable, or pass its ONNX file or, if its '
+                     'path is always the same, `torch.jit.trace(model, x, strict=False)`. '
+                     f'torch said: {one_line(failures[0])[:400]}') from failures[0]
 
 # %% ../../nbs/runners/artifacts.ipynb #2d2cfb84
 def _external_files(model: Any) -> set[str]:
@@ -113,7 +114,9 @@ def open_model(folder: Path, manifest: Manifest, device: torch.device) -> Any:
     if manifest.model_format == 'tflite':
         from fastermodels.runners.litert import load_litert
         return load_litert(path.read_bytes())
-    if manifest.model_format != 'onnx': return load_torch(path, device)
+    if manifest.model_format != 'onnx':
+        vars(model := load_torch(path, device))[TAKES_ONE] = True
+        return model
     import onnx
     from fastermodels.runners.ort_sessions import load_onnx
     if unlisted := _external_files(onnx.load_from_string(path.read_bytes())) - set(manifest.files):

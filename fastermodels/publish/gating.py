@@ -64,10 +64,11 @@ class _Artifact:
     def inspection(self) -> dict[str, Any] | str:
         if self.damage: return ' '.join(self.damage)
         engine = sys.modules['torch'].backends.quantized.engine if 'torch' in sys.modules else ''
+        paths = [str(Path(fastermodels.__file__).parents[1]), *filter(None, [os.environ.get('PYTHONPATH')])]
         with TemporaryDirectory() as empty:
             words = [sys.executable, '-c', _CHILD, str(self.folder), answer := f'{empty}/answer.json', engine]
             try: done = subprocess.run(words, cwd=empty, capture_output=True, timeout=_CHILD_SECONDS, stdin=subprocess.DEVNULL,
-                                       env=os.environ | {'PYTHONPATH': str(Path(fastermodels.__file__).parents[1])})
+                                       env=os.environ | {'PYTHONPATH': os.pathsep.join(paths)})
             except subprocess.TimeoutExpired: return f'A fresh interpreter did not load it in {_CHILD_SECONDS} s.'
             if not done.returncode: return json.loads(Path(answer).read_text())
         last = done.stderr.decode(errors='replace').strip().rpartition('\n')[2] or f'exit code {done.returncode}'

@@ -31,6 +31,7 @@ with needs_extra('litert'):
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 # %% ../../nbs/runners/litert.ipynb #45ffe364
+_VERSION = version('ai-edge-litert')
 _OURS = WeakKeyDictionary[Any, str]()  # with their kernels
 _FILES = WeakKeyDictionary[Any, LiteFile]()  # for the models whose file was given or found
 
@@ -146,7 +147,7 @@ class InterpreterRunner(LiteRunner):
         return [self.model.get_tensor(details['index']) for details in self._outputs]
 
     def runtime(self) -> tuple[str, int | None]:
-        return f"LiteRT {version('ai-edge-litert')} (Interpreter)", torch.get_num_threads() if self.model in _OURS else None
+        return f"LiteRT {_VERSION} (Interpreter)", torch.get_num_threads() if self.model in _OURS else None
 
     def unused(self, accelerator: str) -> str | None:
         if accelerator.lower() == 'cpu' or self.model._delegates: return None
@@ -199,7 +200,7 @@ class CompiledRunner(LiteRunner):
         return [buffer.read(prod(shape), np.dtype(spec.dtype)).reshape(shape)
                 for buffer, shape, spec in zip(outputs, shapes, self.output_specs, strict=True)]
 
-    def runtime(self) -> tuple[str, int | None]: return f"LiteRT {version('ai-edge-litert')} (CompiledModel)", None
+    def runtime(self) -> tuple[str, int | None]: return f"LiteRT {_VERSION} (CompiledModel)", None
 
     def unused(self, accelerator: str) -> str | None:
         try: compile_for(self.file.content, accelerator)
@@ -221,7 +222,8 @@ def litert_runner(model: Any, scaled: bool = True) -> LiteRunner:
 def litert_backend(model: Any, reference: Runner | None) -> LiteRunner:
     "The runner for a parity check. Against a LiteRT reference, or a golden file, all values are compared as they are stored."
     runner = litert_runner(model, scaled=reference is not None and not isinstance(reference, LiteRunner))
-    if isinstance(reference, LiteRunner) and model not in _FILES and runner.fits(reference.file): runner.known_file = reference.file
+    needs_file = isinstance(runner, CompiledRunner) and model not in _FILES
+    if needs_file and isinstance(reference, LiteRunner) and runner.fits(reference.file): runner.known_file = reference.file
     return runner
 
 def with_file(model: Any, content: bytes) -> Any:

@@ -77,8 +77,9 @@ def _messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
         yield
 
 def _print_result(result: Any, as_json: bool) -> None:
-    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else repr(result)
-    text, encoding = text.replace('pass ignore_baseline_failures=True', 'add --ignore-baseline-failures'), sys.stdout.encoding or 'utf-8'
+    if as_json: text = json.dumps(result.as_dict(), allow_nan=False)
+    else: text = repr(result).replace('pass ignore_baseline_failures=True', 'add --ignore-baseline-failures')
+    encoding = sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as after `| head`: the verdict stands
 

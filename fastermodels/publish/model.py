@@ -61,7 +61,7 @@ class FasterModel(Wrapper):
     def __init__(
         self,
         model: Any,   # a torch model in eval mode, an ONNX or a LiteRT model, or its file
-        sample: Any,  # a batch of its inputs; it is not saved
+        sample: Any,  # a batch of its inputs; images are not saved, but ids and masks go into the probe
         *,
         class_names: Sequence[str] | None = None,  # in the order of its head; by default those of the comparison that it is saved with
         preprocessing: Any = None,                 # text or JSON that tells users how to make its input; likewise

@@ -89,9 +89,12 @@ def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], clas
     images = min(max(source.limits.least, 3), source.limits.most or 1 << 30)
     probe = _probe(*sample, images)
     try:
-        with source.fresh_state(): all_outputs(source, probe, images)
+        with source.fresh_state(): answers = all_outputs(source, probe, images)
     except RuntimeError as error:
         raise ValueError(f'The model does not run on a batch like `sample`. Is its first axis the batch? {one_line(error)}') from error
+    if not any(np.isfinite(answer).any() for answer in answers):
+        raise ValueError('The model gives no finite value on the probe, so no file could be checked against it. Check `sample` for NaN, '
+                         'and the model for an overflow.')
     kind, arrays = write_model(source, probe, stage), tuple(arrays_in(probe))
     bare = Manifest(MODEL_FILES[kind], kind, dict.fromkeys([*files_in(stage), PROBE], ''), '', [], '', None, None, {}, None)
     loaded = as_runner(open_model(stage, bare, torch.device('cpu')))

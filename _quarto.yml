@@ -2,47 +2,68 @@ project:
   type: website
   render: ["*.ipynb", "*/*.ipynb", "!tests/"]
 
+filters: [readme_links.lua]
+
 format:
   html:
-    theme: cosmo
+    theme: [cosmo, site.scss]
     toc: true
+    code-overflow: wrap
+    html-math-method: mathml
+    html-table-processing: none
+    grid: {sidebar-width: 270px, body-width: 940px, margin-width: 200px}
 
 website:
+  page-navigation: true
   navbar:
     background: primary
     search: true
   sidebar:
     style: floating
-    collapse-level: 1
+    collapse-level: 2
     contents:
-      - index.ipynb
-      - guide/tutorial.ipynb
-      - guide/which_layer.ipynb
-      - guide/profiling.ipynb
-      - guide/large_runs.ipynb
-      - guide/backends.ipynb
-      - guide/microcontroller.ipynb
-      - guide/language_models.ipynb
-      - guide/publishing.ipynb
-      - eval.ipynb
+      - section: Start
+        contents:
+          - {href: index.ipynb, text: What it is}
+          - guide/install.ipynb
+          - guide/own_model.ipynb
+      - section: Tutorials
+        contents:
+          - guide/tutorial.ipynb
+          - guide/which_layer.ipynb
+          - guide/profiling.ipynb
+          - guide/large_runs.ipynb
+          - guide/backends.ipynb
+          - guide/microcontroller.ipynb
+          - guide/language_models.ipynb
+          - guide/publishing.ipynb
+      - section: Reference
+        contents:
+          - guide/api.ipynb
+          - eval.ipynb
+          - guide/inputs.ipynb
+          - {section: quality, contents: quality/*.ipynb}
+          - {section: cost, contents: cost/*.ipynb}
+          - {section: parity, contents: parity/*.ipynb}
+          - {section: publish, contents: publish/*.ipynb}
+          - {section: stats, contents: stats/*.ipynb}
+          - section: Internal layers
+            contents:
+              - {section: scoring, contents: scoring/*.ipynb}
+              - {section: runners, contents: runners/*.ipynb}
+              - {section: data, contents: data/*.ipynb}
+              - {section: core, contents: core/*.ipynb}
+              - {section: cli, contents: cli/*.ipynb}
+              - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
+              - {section: manual, contents: manual/*.ipynb}
+      - section: Definitions
+        contents:
+          - guide/statistics.ipynb
+          - guide/intervals.ipynb
+          - guide/counting.ipynb
       - guide/command_line.ipynb
       - guide/files.ipynb
-      - guide/inputs.ipynb
-      - guide/intervals.ipynb
-      - guide/counting.ipynb
+      - guide/limits.ipynb
       - guide/benchmarks.ipynb
-      - section: Reference by layer
-        contents:
-          - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
-          - {section: cli, contents: cli/*.ipynb}
-          - {section: publish, contents: publish/*.ipynb}
-          - {section: quality, contents: quality/*.ipynb}
-          - {section: parity, contents: parity/*.ipynb}
-          - {section: scoring, contents: scoring/*.ipynb}
-          - {section: cost, contents: cost/*.ipynb}
-          - {section: runners, contents: runners/*.ipynb}
-          - {section: data, contents: data/*.ipynb}
-          - {section: stats, contents: stats/*.ipynb}
-          - {section: core, contents: core/*.ipynb}
 
 metadata-files: [nbdev.yml]

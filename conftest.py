@@ -45,10 +45,11 @@ def has_gpu():
 class Notebook(pytest.File):
     def collect(self):
         cells, slow = read_nb(self.path).cells, self.config.getoption('slow')
-        code = [c for c in cells if c.cell_type == 'code' and not c.has_directive('rebuild') and (slow or not c.has_directive('slow'))]
+        left_out = 'rebuild', 'eval', *['slow'] * (not slow)  # `eval: false` marks a cell that needs the reader's own files
+        code = [cell for cell in cells if cell.cell_type == 'code' and not any(map(cell.has_directive, left_out))]
         if self.path.parent.name != 'tests':
             self.set_up = []
-            if not slow or any(c.has_directive('slow') for c in code): yield Cells.from_parent(self, name='page', cells=code)
+            if any(not slow or cell.has_directive('slow') for cell in code): yield Cells.from_parent(self, name='page', cells=code)
             return
         self.set_up = code[:1]
         for cell in code[1:]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from .cost.counts import macs, params, peak_activation_bytes  # noqa: F401
 from .data.batches import Batch
-from .data.labels import Classes
+from .data.class_names import Classes
 from .data.loaders import as_loader, inner_loader, read_batches, refuse_shuffling
 from .runners.registry import Device
 from .scoring.scorer import Scorer
@@ -34,7 +34,7 @@ def _start(model: Any, dl: Any, device: Device, classes: Classes, threshold: flo
 
 # %% ../nbs/eval.ipynb #785e0482
 def predictions(
-    model: Any,                      # a torch model in eval mode, an ONNX session, a model file, or a function on a batch
+    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches; labels are not needed
     device: Device = 'cpu',          # where the model is; batches are moved there
     *,
@@ -50,7 +50,7 @@ def predictions(
 
 # %% ../nbs/eval.ipynb #8c4280c9
 def correct_vector(
-    model: Any,                      # a torch model in eval mode, an ONNX session, a model file, or a function on a batch
+    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches, with labels
     device: Device = 'cpu',          # where the model is; batches are moved there
     *,

@@ -10,8 +10,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .arguments import Command, add, count, existing, overwrite_problems, picture, write_plot
+from .arguments import add, count, existing
+from .commands import Command
 from .data_flags import add_data_arguments, data_problems, open_data
+from .outputs import overwrite_problems, picture, write_plot
 
 # %% ../../nbs/cli/blame_command.ipynb #6117aab0
 def _add_arguments(parser: ArgumentParser) -> None:

@@ -11,20 +11,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .arguments import Command, add, count, existing, number, one_of, output, overwrite_problems, speaks
+from .arguments import add, add_floor, count, existing, number, one_of, seed
+from .commands import Command, speaks
 from .data_flags import add_data_arguments, data_problems, open_data
+from .outputs import output, overwrite_problems
 
 # %% ../../nbs/cli/compare_command.ipynb #6194c741
-def _floor(text: str) -> float:
-    if abs(floor := number(text)) >= 100: raise ValueError(f'{text} is not between -100 and 100 percentage points.')
-    return floor
-
 def _add_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', existing, metavar='REFERENCE',
-        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation or a '
-        'prediction table')
+        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation or a prediction table')
     add(parser, 'candidates', existing, metavar='CANDIDATE', nargs='+', help='the same, one or more')
-    add(parser, '--floor', _floor, default=-1.0, metavar='POINTS', help='the lowest difference in top-1 that passes (default: -1)')
+    add_floor(parser)
     parser.add_argument('--simultaneous', action='store_true', help='widen the intervals so that picking the best candidate is safe')
     add(parser, '--on-error', one_of('raise', 'record'), default='raise', metavar='MODE', help='record: a broken candidate fails alone')
     add(parser, '--outputs', one_of('auto', 'logits', 'probabilities'), default='auto', metavar='KIND',
@@ -35,7 +32,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add_data_arguments(parser)
     long = parser.add_argument_group('long runs')
     long.add_argument('--early-stop', action='store_true', help='drop each candidate once its verdict is certain')
-    add(long, '--seed', lambda text: 0 if text == '0' else count(text), default=0, metavar='N', help='of the order for --early-stop')
+    add(long, '--seed', seed, default=0, metavar='N', help='of the order for --early-stop')
     add(long, '--checkpoint', output, metavar='FILE', help='save the run here as it goes, and go on from it if it exists')
     add(long, '--checkpoint-every', count, default=100, metavar='N', help='batches between saves (default: 100)')
     long.add_argument('--distributed', action='store_true', help='under `torchrun -m fastermodels`, share the batches over the ranks')
@@ -59,8 +56,8 @@ def _run(args: Namespace) -> tuple[Any, bool]:
     dl, classes = open_data(args)
     result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
                      latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
-                     early_stop=args.early_stop, seed=args.seed,
-                     checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every, distributed=args.distributed)
+                     early_stop=args.early_stop, seed=args.seed, checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every,
+                     distributed=args.distributed)
     if not speaks(args): return None, True  # torchrun would end rank 0, as it writes, if another rank exited with a failure
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)

@@ -27,8 +27,8 @@ def _numbers(text: str) -> tuple[float, ...]: return tuple(number(part) for part
 def add_data_arguments(parser: ArgumentParser) -> None:
     "Add the flags that describe the images."
     data = parser.add_argument_group('data')
-    add(data, '--data', existing, metavar='PATH', help='a folder with one sub-folder of images per class, or an .npz; needed to run '
-        'a model')
+    add(data, '--data', existing, metavar='PATH',
+        help='a folder with one sub-folder of images per class, or an .npz; needed to run a model')
     add(data, '--classes', existing, metavar='FILE', help="the model's classes in order, one per line; the first word matches the folder")
     add(data, '--batch-size', count, default=32, metavar='N', help='images per batch (default: 32)')
     steps = parser.add_argument_group('preprocessing', "ImageNet's by default, and printed with the result.")

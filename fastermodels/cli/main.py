@@ -6,22 +6,23 @@
 __all__ = ['DONE', 'COULD_NOT_RUN', 'BAD_ARGUMENTS', 'NOT_PASSED', 'INTERRUPTED', 'DEMO', 'COMMANDS', 'GROUPS', 'main']
 
 # %% ../../nbs/cli/main.ipynb #ecffb53d
-import json, os, re, sys, traceback, warnings
+import sys, traceback
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
-from .arguments import Command, bad_values, speaks
+from .arguments import bad_values
 from .blame_command import BLAME
+from .card_command import CARD
+from .commands import Command, speaks
 from .compare_command import COMPARE
-from .parity_commands import GOLDEN, VERIFY
+from .gate_command import GATE
+from .golden_commands import GOLDEN
+from .printing import in_flags, messages_on_stderr, print_result, say
 from .profile_command import PROFILE
-from .publish_commands import CARD, GATE
 from .suite_commands import SUITE
-from ..core.display import printable
-from ..core.messages import FastermodelsWarning
+from .verify_command import VERIFY
 
 # %% ../../nbs/cli/main.ipynb #f685c165
 DONE, COULD_NOT_RUN, BAD_ARGUMENTS, NOT_PASSED, INTERRUPTED = 0, 1, 2, 3, 130
@@ -55,40 +56,13 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
         parser.add_argument('--debug', action='store_true', help="show the traceback of an error, and other libraries' warnings")
     return top, parsers
 
-def _in_flags(message: str) -> str:
-    "`message` with its advice about Python's arguments put as flags."
-    message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
-    message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
-    message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
-    return re.sub(r'\b(classes|threshold|inputs|reference|soc)=(?=[ .,)]|$)', r'--\1', message)
-
-def _say(kind: str, message: object) -> None: print(f"fastermodels: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)
-
 # %% ../../nbs/cli/main.ipynb #1b3e85fe
-@contextmanager
-def _messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
-    if not debug: os.environ.setdefault('TORCH_CPP_LOG_LEVEL', 'ERROR')  # read when torch is imported
-    with warnings.catch_warnings(), redirect_stdout(sys.stderr):
-        warnings.simplefilter('default' if debug else 'ignore')
-        warnings.simplefilter('default', FastermodelsWarning)
-        def show(message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
-            if debug or (speaking and issubclass(category, FastermodelsWarning)): _say('warning', _in_flags(str(message)))
-        warnings.showwarning = show
-        yield
-
-def _print_result(result: Any, as_json: bool) -> None:
-    if as_json: text = json.dumps(result.as_dict(), allow_nan=False)
-    else: text = repr(result).replace('pass ignore_baseline_failures=True', 'add --ignore-baseline-failures')
-    encoding = sys.stdout.encoding or 'utf-8'
-    try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
-    except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as after `| head`: the verdict stands
-
 def _run(command: Command, args: Namespace, unknown: Sequence[str]) -> int:
     problems = [*bad_values(args), *(f'{word}: unknown argument.' for word in unknown), *command.problems(args)]
-    for problem in problems: _say('error', problem)
+    for problem in problems: say('error', problem)
     if problems: return BAD_ARGUMENTS
-    with _messages_on_stderr(args.debug, speaks(args)): result, passed = command.run(args)
-    if speaks(args): _print_result(result, args.json)
+    with messages_on_stderr(args.debug, speaks(args)): result, passed = command.run(args)
+    if speaks(args): print_result(result, args.json)
     return DONE if passed else NOT_PASSED
 
 # %% ../../nbs/cli/main.ipynb #0f66d4fc
@@ -104,10 +78,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(COMMANDS[name], *parsers[name].parse_known_intermixed_args(words))
     except SystemExit as stop: return int(stop.code or 0)
     except KeyboardInterrupt:
-        _say('stopped', 'interrupted.')
+        say('stopped', 'interrupted.')
         return INTERRUPTED
     except Exception as error:
         expected = isinstance(error, (ValueError, TypeError, OSError, ImportError))
         if '--debug' in words: traceback.print_exc()
-        _say('error', _in_flags(str(error)) if expected else f'{type(error).__name__}: {error} Add --debug for the traceback.')
+        say('error', in_flags(str(error)) if expected else f'{type(error).__name__}: {error} Add --debug for the traceback.')
         return COULD_NOT_RUN

@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .arguments import Command, add, amount, existing, output, overwrite_problems
+from .arguments import add, amount, existing
+from .commands import Command
+from .outputs import output, overwrite_problems
 from ..core.display import Shown, Table
 
 # %% ../../nbs/cli/profile_command.ipynb #f508a775
@@ -67,7 +69,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _profile(args: Namespace) -> Any:
     from fastermodels.cost.profiling import profile_of
-    from fastermodels.cost.readers import blank_image, read_pass, reader_for
+    from fastermodels.cost.readers import read_pass, reader_for
+    from fastermodels.cost.samples import blank_image
     reader = reader_for(args.model)
     if (image := blank_image(reader.declared(), *zip(*args.shape or (), strict=True))) is None:
         raise ValueError(f"'{args.model}' does not fix the size of its input. Give it, as in --shape 1x3x224x224.")

@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .arguments import Command, Written, add, count, existing, number, output, overwrite_problems, picture, write_plot
+from .arguments import add, count, existing, number, seed
+from .commands import Command, Written
+from .outputs import output, overwrite_problems, picture, write_plot
 from ..core.display import printable
 from ..core.files import write_whole
 
@@ -23,7 +25,7 @@ def _make_arguments(parser: ArgumentParser) -> None:
     parser.add_argument('tokenizer', metavar='TOKENIZER', help="the model's folder or Hub id")
     add(parser, 'cases', output, metavar='CASES.jsonl', help='the file to write')
     add(parser, '--lengths', count, nargs='+', metavar='N', help='of the prompts, in tokens (default: 512 1984 2176 3200)')
-    add(parser, '--seed', lambda text: 0 if text == '0' else count(text), default=0, metavar='N', help='of the prompts (default: 0)')
+    add(parser, '--seed', seed, default=0, metavar='N', help='of the prompts (default: 0)')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
 
 def _make(args: Namespace) -> tuple[Any, bool]:

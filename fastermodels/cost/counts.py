@@ -14,7 +14,7 @@ from .readers import forward_pass, reader_for
 
 # %% ../../nbs/cost/counts.ipynb #807c3061
 def params(
-    model: Any,  # a torch model of any kind, an ONNX session, or the path of a model file
+    model: Any,  # a torch model of any kind, an ONNX or a LiteRT model, or its file
 ) -> int:
     "The number of distinct weights that `model` holds, packed int8 weights included."
     return sum(weight.params for weight in reader_for(model).weights)

@@ -9,7 +9,7 @@ __all__ = ['LiteReader']
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -19,37 +19,10 @@ from ..core.arrays import Inputs, take_rows
 from .fixed_batch import graph_per_image
 from .graph import Buffer, Declared, ForwardPass, Step, Stored
 from .litert_operators import RULES, VIEWS, has_product
+from .litert_weights import bits_of, stored_tensors
 from .products import Origin, count_products
 from ..runners.litert import litert_runner, load_litert
-from ..runners.litert_files import LiteFile, listed, name_of, scales_of, type_name
-
-# %% ../../nbs/cost/litert_reader.ipynb #de079c29
-def _bits(tensor: Any) -> int: return int(width[0]) if (width := re.search(r'\d+', type_name(tensor))) else 8
-
-def _count_zeros(file: LiteFile, tensor: Any) -> int:
-    data, kind, shape = file.data(tensor), type_name(tensor), listed(tensor.shape)
-    if (bits := _bits(tensor)) < 8: values = (data[:, None] >> np.arange(0, 8, bits, dtype=np.uint8) & 2**bits - 1).ravel()[:prod(shape)]
-    else: values = data.view(np.uint16) & 0x7fff if kind == 'bfloat16' else data.view(kind)
-    points = np.array(listed(tensor.quantization.zeroPoint) if len(scales_of(tensor)) else [0])
-    if points.any() and not tensor.sparsity:
-        along = [-1 if axis == tensor.quantization.quantizedDimension else 1 for axis in range(len(shape))]
-        values = values.reshape(shape) - (points % 2**bits if bits < 8 else points).reshape(along)
-    return prod(shape) - int(np.count_nonzero(values))
-
-def _stored_tensors(file: LiteFile) -> dict[int, Stored]:
-    "By the number of the buffer."
-    stored: dict[int, Stored] = {}
-    for graph in file.model.subgraphs:
-        for operator in graph.operators or ():
-            name = file.operator_name(operator)
-            for tensor in (graph.tensors[index] for index in listed(operator.inputs) if index >= 0):
-                size, nbytes = prod(listed(tensor.shape)), file.data(tensor).size
-                if not nbytes or (tensor.buffer in stored and stored[tensor.buffer].params): continue
-                numeric = 'float' in type_name(tensor) or len(scales_of(tensor))
-                is_weight = numeric and (size > 1 or name in RULES) and name != 'ASSIGN_VARIABLE'
-                stored[tensor.buffer] = Stored(name_of(tensor), nbytes, type_name(tensor), size * bool(is_weight),
-                                               count_zeros=partial(_count_zeros, file, tensor))
-    return stored
+from ..runners.litert_files import LiteFile, listed, name_of, type_name
 
 # %% ../../nbs/cost/litert_reader.ipynb #5f4ef060
 @dataclass(frozen=True)
@@ -69,6 +42,7 @@ def _layer(tensor: Any) -> str:
     "A converter names a fused result after all that went into it."
     return re.sub(r':\d+$', '', name_of(tensor).partition(';')[0])
 
+# %% ../../nbs/cost/litert_reader.ipynb #81270f73
 class _Walk:
     def __init__(self, file: LiteFile, stored: dict[int, Stored], shapes: dict[int, tuple[int, ...]]) -> None:
         self.file, self.shapes, self.steps, self.branch, self.state = file, shapes, list[Step](), '', list[Stored]()
@@ -84,7 +58,7 @@ class _Walk:
 
     def _buffer(self, index: int, origin: Origin) -> Buffer:
         tensor, shape = self.file.graph.tensors[index], self.shapes.get(index, ())
-        return Buffer(-(-prod(shape) * _bits(tensor) // 8), shape, type_name(tensor), origin is Origin.INPUT)
+        return Buffer(-(-prod(shape) * bits_of(tensor) // 8), shape, type_name(tensor), origin is Origin.INPUT)
 
     def _add(self, name: str, operator: Any) -> None:
         inputs, outputs = listed(operator.inputs), listed(operator.outputs)
@@ -92,8 +66,8 @@ class _Walk:
         sources = tuple(dict.fromkeys(source for tensor in read for source in tensor.sources))
         if name != 'READ_VARIABLE' and all(tensor.origin is Origin.WEIGHT for tensor in read):
             from_integers = name == 'DEQUANTIZE' and 'int' in type_name(self.file.graph.tensors[inputs[0]])
-            like = _Tensor(Origin.WEIGHT, None, sources, any(t.from_matrix for t in read), from_integers
-                           or any(t.dequantized for t in read))
+            dequantized = from_integers or any(tensor.dequantized for tensor in read)
+            like = _Tensor(Origin.WEIGHT, None, sources, any(tensor.from_matrix for tensor in read), dequantized)
             return self.tensors.update(dict.fromkeys(outputs, like))
         if name in ('WHILE', 'IF', 'WHERE', 'UNIQUE') or 'NON_MAX' in name: self.branch = self.branch or name
         origin = Origin.INPUT if any(tensor.origin is Origin.INPUT for tensor in read) else Origin.MADE
@@ -117,7 +91,7 @@ class _Walk:
                     layer=_layer(tensors[outputs[0]]), stored=sources, shape=self.shapes.get(outputs[0], ()),
                     dtype=type_name(tensors[outputs[0]]), **counts)
 
-# %% ../../nbs/cost/litert_reader.ipynb #5cbc86e6
+# %% ../../nbs/cost/litert_reader.ipynb #1f213f52
 class LiteReader:
     "Reads the file behind an `Interpreter` or a `CompiledModel`."
     def __init__(self, model: Any, name: str = 'the LiteRT model') -> None:
@@ -126,7 +100,7 @@ class LiteReader:
             raise TypeError(f'The cost of {name} cannot be read: it was compiled for an accelerator. Pass the file from before that.')
 
     @cached_property
-    def _stored(self) -> dict[int, Stored]: return _stored_tensors(self.file)
+    def _stored(self) -> dict[int, Stored]: return stored_tensors(self.file)
 
     @cached_property
     def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params]

@@ -47,8 +47,7 @@ def memory_plan(forward: ForwardPass) -> Plan:
         tensors += ({'name': name, 'role': role, 'memory': MEMORIES[role], 'offset': offset, 'size': block.size,
                      'lifetime': [block.first, block.last]} for (name, block), offset in placed)
     for tensor, name in zip(tensors, numbered([tensor['name'] for tensor in tensors]), strict=True): tensor['name'] = name
-    return {'format': f'fastermodels.{FORMAT.kind}', 'schema_version': FORMAT.version, 'plan_hash': _hash(arenas),
-            'tensor_layout_hash': _hash(tensors), 'arenas': arenas, 'tensors': tensors}
+    return FORMAT.header | {'plan_hash': _hash(arenas), 'tensor_layout_hash': _hash(tensors), 'arenas': arenas, 'tensors': tensors}
 
 # %% ../../nbs/cost/memory_plan.ipynb #2ca0961c
 def plan_text(plan: Plan) -> str:

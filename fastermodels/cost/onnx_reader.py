@@ -6,9 +6,7 @@
 __all__ = ['OnnxReader']
 
 # %% ../../nbs/cost/onnx_reader.ipynb #08dacbe8
-from dataclasses import dataclass
 from functools import cached_property
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -19,24 +17,21 @@ import onnxruntime
 import torch
 
 from ..core.arrays import Inputs, take_rows
-from .fixed_batch import graph_per_image, same_leading_axes
-from .graph import Buffer, Declared, ForwardPass, Step, Stored
-from ..runners.onnx_graphs import (all_graphs, bits_of, drop_unused_nodes, layer_of, make_names_distinct, names_read, subgraphs,
-                                           is_zeros, sort_nodes, take_branches, type_name)
-from .onnx_operators import RUN_IN_INT8, VIEWS, attribute, products_of
+from .fixed_batch import graph_per_image
+from .graph import Declared, ForwardPass, Stored
+from .onnx_walk import OnnxWalk
 from .onnx_weights import stored_tensors
-from .products import Origin, count_products
+from .products import Origin
+from ..runners.onnx_graphs import drop_unused_nodes, make_names_distinct, sort_nodes, take_branches, type_name
 from ..runners.ort import OnnxRunner
-from ..runners.ort_sessions import source_model
+from ..runners.ort_sessions import bare_options, source_model
 
 # %% ../../nbs/cost/onnx_reader.ipynb #b4d1ca5b
 def _probe(model: onnx.ModelProto, folder: str) -> onnxruntime.InferenceSession:
     "A session in which every tensor of `model` is an output."
-    options, count = onnxruntime.SessionOptions(), len(model.graph.output)
-    options.graph_optimization_level, options.log_severity_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL, 4
-    options.intra_op_num_threads, options.enable_cpu_mem_arena = torch.get_num_threads(), False
-    for key, value in {'model_external_initializers_file_folder_path': folder, 'intra_op.allow_spinning': '0'}.items():
-        options.add_session_config_entry(f'session.{key}', value)
+    options, count = bare_options(), len(model.graph.output)
+    options.enable_cpu_mem_arena = False
+    options.add_session_config_entry('session.model_external_initializers_file_folder_path', folder)
     returned = {output.name for output in model.graph.output} | {''}
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for node in model.graph.node for name in node.output if name not in returned)
     try: return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=['CPUExecutionProvider'])
@@ -50,93 +45,6 @@ def _run(model: onnx.ModelProto, folder: str, image: Inputs) -> tuple[dict[str, 
     feed = {name: onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(array).reshape(array.shape))
             for name, array in arrays.items()}
     return dict(zip(names, session.run_with_ort_values(names, feed), strict=True)) | feed, runner.limits.least
-
-# %% ../../nbs/cost/onnx_reader.ipynb #5e12cd7e
-@dataclass(frozen=True)
-class _Tensor:
-    origin: Origin
-    shape: tuple[int, ...] = ()
-    data_type: int = 0
-    buffers: tuple[Buffer, ...] = ()  # several for a sequence
-    sources: tuple[Stored, ...] = ()
-    from_matrix: bool = False
-    dequantized: bool = False
-
-_STEERING = {'NonZero', 'Compress', 'Unique', 'NonMaxSuppression', 'Loop', 'Scan'}
-_SIZE_INPUTS = {'Reshape': 1, 'Slice': 1, 'Expand': 1, 'Tile': 1, 'TopK': 1, 'Resize': 2, 'Range': 0, 'ConstantOfShape': 0}
-
-def _measured(value: Any) -> tuple[tuple[int, ...], int]:
-    return (tuple(value.shape()), value.element_type()) if value.is_tensor() else ((), 0)
-
-def _new_buffer(shape: tuple[int, ...], data_type: int, origin: Origin) -> Buffer:
-    return Buffer(-(-prod(shape) * bits_of(data_type) // 8), shape, type_name(data_type), origin is Origin.INPUT)
-
-def _hides_work(node: onnx.NodeProto, read: list[_Tensor]) -> bool:
-    "Whether `node`, whose products are not known, may have any."
-    inside = [inner.op_type for graph in subgraphs(node) for part in all_graphs(graph) for inner in part.node]
-    if any(word in name for name in (node.op_type, *inside) for word in ('Conv', 'MatMul', 'Gemm', 'Attention', 'Einsum')): return True
-    return any(tensor.origin is Origin.WEIGHT and len(tensor.shape) > 1 for tensor in read)
-
-# %% ../../nbs/cost/onnx_reader.ipynb #994b8d57
-class _Walk:
-    "Turns the nodes of a graph, in order, into steps."
-    def __init__(self, graph: onnx.GraphProto, values: dict[str, Any], stored: dict[str, Stored]) -> None:
-        self.values, self.stored, self.steps, self.branch = values, stored, list[Step](), ''
-        self.tensors = {t.name: self._constant(t.name, tuple(t.dims), t.data_type) for t in graph.initializer}
-        fed = {value.name: _measured(values[value.name]) for value in graph.input if value.name not in self.tensors}
-        self.tensors |= {name: _Tensor(Origin.INPUT, *size, (_new_buffer(*size, Origin.INPUT),)) for name, size in fed.items()}
-        self.inputs = [self.tensors[name].buffers[0] for name in fed]
-        self.shapes = {name: _measured(value)[0] for name, value in values.items()} | {name: t.shape for name, t in self.tensors.items()}
-        for node in graph.node: self._add(node)
-        first = next(iter(fed))
-        sequences = [n.input[0] for n in graph.node if n.op_type in ('LSTM', 'GRU', 'RNN') and not attribute(n, 'layout')]
-        self.time_first = any(name == first or same_leading_axes(self.shapes[name], self.shapes[first]) for name in sequences)
-
-    def _constant(self, name: str, shape: tuple[int, ...], data_type: int) -> _Tensor:
-        return _Tensor(Origin.WEIGHT, shape, data_type, sources=(self.stored[name],)
-                       if name in self.stored else (), from_matrix=len(shape) > 1)
-
-    def _watch(self, node: onnx.NodeProto) -> None:
-        steering = node.input if node.op_type in _STEERING else node.input[_SIZE_INPUTS.get(node.op_type, len(node.input)):]
-        if node.op_type in ('Loop', 'Scan') or any(name and self.tensors[name].origin is Origin.INPUT for name in steering):
-            self.branch = self.branch or node.op_type
-
-    def _add(self, node: onnx.NodeProto) -> None:
-        results = {name: _measured(self.values[name]) for name in node.output if name}
-        if node.op_type in ('Constant', 'Shape', 'Size'):
-            self.tensors |= {name: self._constant(name, *size) for name, size in results.items()}
-            if node.op_type == 'Constant' and is_zeros(node): self.tensors[node.output[0]] = _Tensor(Origin.MADE, *results[node.output[0]])
-            return
-        self._watch(node)
-        read = [self.tensors[name] for name in names_read(node) if name in self.tensors][:1 if node.op_type == 'CastLike' else None]
-        products = products_of(node, self.shapes)
-        counts = count_products(products or [], self.tensors.__getitem__)
-        origin = max((t.origin for t in read if t.origin is not Origin.WEIGHT or t.from_matrix or not any(r.buffers for r in read)),
-                     default=Origin.MADE)
-        if origin is Origin.WEIGHT and (counts['macs'] or node.op_type == 'ConstantOfShape'): origin = Origin.MADE
-        sources = tuple(dict.fromkeys(source for tensor in read for source in tensor.sources))
-        if origin is Origin.WEIGHT:
-            dequantized = node.op_type == 'DequantizeLinear' or any(tensor.dequantized for tensor in read)
-            self.tensors |= {name: _Tensor(origin, *size, (), sources, any(t.from_matrix for t in read), dequantized)
-                             for name, size in results.items()}
-            return
-        if products: counts['precision'] = 'int8' if node.op_type in RUN_IN_INT8 else type_name(read[0].data_type).replace('uint', 'int')
-        reads, (shape, data_type) = tuple(dict.fromkeys(b for tensor in read for b in tensor.buffers)), next(iter(results.values()))
-        name = f'{node.domain}::{node.op_type}' if node.domain else node.op_type
-        self.steps.append(Step(name, reads, self._create(node, results, read, origin), layer=layer_of(node), stored=sources,
-                               shape=shape,
-                               dtype=type_name(data_type), uncounted=products is None and _hides_work(node, read), **counts))
-
-    def _create(self, node: onnx.NodeProto, results: dict[str, Any], read: list[_Tensor], origin: Origin) -> tuple[Buffer, ...]:
-        created: list[Buffer] = []
-        for i, (name, (shape, data_type)) in enumerate(results.items()):
-            same_type = node.op_type in ('Cast', 'CastLike') and data_type == read[0].data_type
-            if not data_type or node.op_type == 'SequenceAt': buffers = tuple(b for tensor in read for b in tensor.buffers)
-            elif i == 0 and (node.op_type in VIEWS or same_type): buffers = read[0].buffers
-            else: created += (buffers := (_new_buffer(shape, data_type, origin),))
-            picked = node.op_type == 'Gather' and read[0].origin is Origin.WEIGHT and len(read[0].shape) > 2
-            self.tensors[name] = _Tensor(origin, shape, data_type, buffers, from_matrix=picked)
-        return tuple(created)
 
 # %% ../../nbs/cost/onnx_reader.ipynb #17efe072
 def _open(source: Any) -> tuple[onnx.ModelProto, Path | None]:
@@ -173,13 +81,13 @@ class OnnxReader:
         types = [value.type.tensor_type for value in self.model.graph.input if value.name not in fixed]
         return [Declared(tuple(dim.dim_value if dim.dim_value > 0 else None for dim in t.shape.dim), type_name(t.elem_type)) for t in types]
 
-    def _walk(self, model: onnx.ModelProto, image: Inputs) -> tuple[_Walk, dict[str, Any], int]:
+    def _walk(self, model: onnx.ModelProto, image: Inputs) -> tuple[OnnxWalk, dict[str, Any], int]:
         try: values, batch = _run(model, self.folder, image)
         except ValueError: raise
         except Exception as error:
             raise ValueError(f'ONNX Runtime could not run {self.name} on the first image of `sample`. Check its shape, and that any '
                              f'`.data` file is beside the model. It said: {error}') from error
-        return _Walk(model.graph, values, self._stored), values, batch
+        return OnnxWalk(model.graph, values, self._stored), values, batch
 
     def forward(self, image: Inputs) -> ForwardPass:
         model, branch = self.model, ''

@@ -16,8 +16,7 @@ import onnx
 from onnx import NodeProto, TensorProto
 
 from .graph import Stored
-from ..runners.onnx_graphs import all_graphs, bits_of, is_zeros, type_name
-from .onnx_operators import attribute
+from ..runners.onnx_graphs import all_graphs, attribute, bits_of, is_zeros, type_name
 
 # %% ../../nbs/cost/onnx_weights.ipynb #8857677a
 def _slots(table: dict[str, tuple[int, ...]]) -> set[tuple[str, int]]:
@@ -119,8 +118,8 @@ def _stored(constants: Constants, name: str, tensor: TensorProto) -> Stored:
         if packed: return _packed_zeros(constants, packed)
         values, mask = constants.values(name), name.removesuffix('_orig') + '_mask'
         if mask in constants.tensors: values = values * constants.values(mask)
-        return int(np.count_nonzero(values == 0 if 'float' in kind else values.astype(np.int32) == _zero_point(constants, name,
-                                                                                                               values.shape)))
+        if 'float' in kind: return int(np.count_nonzero(values == 0))
+        return int(np.count_nonzero(values.astype(np.int32) == _zero_point(constants, name, values.shape)))
     return Stored(name, nbytes, kind, attribute(packed, 'N') * attribute(packed, 'K') if packed else size, count_zeros=zeros)
 
 def stored_tensors(model: onnx.ModelProto, folder: str = '') -> dict[str, Stored]:

@@ -38,9 +38,8 @@ def _place(sizes: np.ndarray, first: np.ndarray, last: np.ndarray, order: np.nda
 def _orders(sizes: np.ndarray, first: np.ndarray, last: np.ndarray, load: np.ndarray) -> Iterator[np.ndarray]:
     yield np.lexsort((first, -sizes))
     fullest = np.array([load[a:b + 1].max() for a, b in zip(first, last, strict=True)])
-    yield from (np.lexsort(keys) for keys in [(first, -sizes, -fullest), (first, first - last, -fullest),
-                                              (first, -sizes * (last - first + 1)),
-                                              (-sizes, first - last), (-sizes, first), (-sizes, -last)])
+    yield from map(np.lexsort, [(first, -sizes, -fullest), (first, first - last, -fullest), (first, -sizes * (last - first + 1)),
+                                (-sizes, first - last), (-sizes, first), (-sizes, -last)])
 
 def plan_offsets(blocks: Sequence[Block]) -> list[int]:
     "An aligned offset for each of `blocks`."

@@ -26,8 +26,7 @@ def _draw_memory(axes: Any, live: Sequence[int], peak_layer: str) -> None:
     axes.plot(at, live[at], 'v', color='black', markersize=6)
     side = 1 if at < len(live) / 2 else -1
     axes.annotate(f'peak: {live[at]:,} bytes, in layer “{label(peak_layer)}”', (at, live[at]), (6 * side, 5), textcoords='offset points',
-                  fontsize=9,
-                  ha='left' if side > 0 else 'right')
+                  fontsize=9, ha='left' if side > 0 else 'right')
     axes.set(xlabel='operation of the forward pass', ylabel='live activations (bytes)', xmargin=0.01, ylim=(0, 1.15 * live[at] or 1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(EngFormatter())

@@ -19,7 +19,8 @@ from .graph import ForwardPass
 from .layers import Layer, buffer_names, layer_rows, row_names
 from .memory import lifetimes, live_bytes
 from .memory_plan import memory_plan
-from .readers import blank_image, read_pass, reader_for
+from .readers import read_pass, reader_for
+from .samples import blank_image
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -125,7 +126,7 @@ def _collector_paused() -> Iterator[None]:
         if was_on: gc.enable()
 
 def profile(
-    model: Any,           # a torch model in eval mode, an ONNX session, or the path of a model file
+    model: Any,           # a torch model in eval mode, an ONNX or a LiteRT model, or its file
     sample: Any = None,   # a batch, of which the first image is used; not needed for an export that fixes the image size
     *,
     strict: bool = True,  # refuse a model whose path depends on the values of its input

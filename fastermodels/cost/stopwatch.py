@@ -13,14 +13,14 @@ from typing import Any
 
 import torch
 
-from ..core.arrays import Inputs, take_rows
+from ..core.arrays import Inputs
 from ..core.machine import cpu_name
 from ..core.messages import one_line, progress_bar
-from .readers import sample_inputs
+from ..core.numbers import whole_number
+from .samples import sample_inputs
 from .timings import FEWEST_ROUNDS, Latency, Rounds, Timing, time_figures
 from ..runners.base import Runner
 from ..runners.registry import Device, as_device, as_runner, home_device
-from ..stats.proportion import whole_number
 
 # %% ../../nbs/cost/stopwatch.ipynb #54b431cc
 def _processor(device: torch.device) -> str:
@@ -35,7 +35,7 @@ class Stopwatch:
     "Times one model on one batch."
     def __init__(self, name: str, runner: Runner, inputs: Inputs, n: int) -> None:
         self.name, self.runner, self.device, self.n = name, runner, runner.device, n
-        self.pieces = [inputs if len(rows) == real == n else take_rows(inputs, rows, n) for rows, real in runner.limits.pieces(n)]
+        self.pieces = [piece for piece, _, _ in runner.limits.split(inputs, n)]
         self.last = 0.0
 
     def call(self) -> float:
@@ -56,12 +56,11 @@ class Stopwatch:
 
     def timing(self, rounds: Rounds, first: Rounds) -> Timing:
         sizes = [len(rows) for rows, _ in self.runner.limits.pieces(self.n)]
-        note = None if sizes == [self.n] else (f'Its batch size is fixed, so it ran on {len(sizes)} x {sizes[0]} images for these '
-                                               f'{self.n}, '
-                                               'and its speed-up includes that. Export it for this batch size to compare like with like.')
+        padded = (f'Its batch size is fixed, so it ran on {len(sizes)} x {sizes[0]} images for these {self.n}, and its speed-up includes '
+                  'that. Export it for this batch size to compare like with like.')
         runtime, threads = self.runner.runtime()
         return Timing(self.name, **time_figures(rounds, first), batch=self.n, runtime=runtime, threads=threads,
-                      processor=_processor(self.device), note=note, fingerprint=self.runner.fingerprint)
+                      processor=_processor(self.device), note=None if sizes == [self.n] else padded, fingerprint=self.runner.fingerprint)
 
 # %% ../../nbs/cost/stopwatch.ipynb #57ada840
 TURN_SECONDS, WARM_UP_SECONDS = 0.02, 0.1
@@ -85,9 +84,9 @@ def take_turns(watches: Sequence[Stopwatch], rounds: int = 30) -> list[Timing]:
             bar.update()
     return [watch.timing(own, times[0]) for watch, own in zip(watches, times, strict=True)]
 
-# %% ../../nbs/cost/stopwatch.ipynb #b09d45ec
+# %% ../../nbs/cost/stopwatch.ipynb #f307515b
 def latency(
-    models: Mapping[str, Any],  # by name: torch models in eval mode, ONNX sessions, model files or functions
+    models: Mapping[str, Any],  # by name: torch models in eval mode, ONNX or LiteRT models, their files, or functions
     sample: Any,                # the batch to time them on, whole
     *,
     device: Device = 'cpu',     # where the models are; int8 and ONNX models that cannot run there use the CPU

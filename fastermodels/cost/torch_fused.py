@@ -25,9 +25,9 @@ def _attention(query: Tensor, key: Tensor, value: Tensor, width: int, heads: int
     return out.transpose(0, 1), torch.empty(0) if weights is None else weights
 
 def _encoder_layer(x: Tensor, width: int, heads: int, qkv_weight: Tensor, qkv_bias: Tensor, out_weight: Tensor, out_bias: Tensor,
-                   gelu: bool,
-                   norm_first: bool, eps: float, scale1: Tensor, shift1: Tensor, scale2: Tensor, shift2: Tensor, weight1: Tensor,
-                   bias1: Tensor, weight2: Tensor, bias2: Tensor, mask: Tensor | None = None, mask_type: int | None = None) -> Tensor:
+                   gelu: bool, norm_first: bool, eps: float, scale1: Tensor, shift1: Tensor, scale2: Tensor, shift2: Tensor,
+                   weight1: Tensor, bias1: Tensor, weight2: Tensor, bias2: Tensor, mask: Tensor | None = None,
+                   mask_type: int | None = None) -> Tensor:
     def attend(v: Tensor) -> Tensor:
         return _attention(v, v, v, width, heads, qkv_weight, qkv_bias, out_weight, out_bias, mask, False, mask_type=mask_type)[0]
     def feed(v: Tensor) -> Tensor:

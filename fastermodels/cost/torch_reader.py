@@ -117,5 +117,5 @@ class TorchReader:
         read = {tensor for step in steps for tensor in step.stored}
         first = arrays_in(inputs)[0]
         time_first = any(seen.ndim == 3 and (seen is first or same_leading_axes(seen.shape, first.shape)) for seen in recorder.sequences)
-        return ForwardPass(self.name, graph, recorder.branch, self.weights, [t for t in dict.fromkeys(state) if t in read], time_first,
-                           batch)
+        carried = [tensor for tensor in dict.fromkeys(state) if tensor in read]
+        return ForwardPass(self.name, graph, recorder.branch, self.weights, carried, time_first, batch)

@@ -7,8 +7,6 @@ __all__ = ['Outputs', 'UNSEEN_KERNEL', 'Recorder', 'ExitWatcher']
 
 # %% ../../nbs/cost/torch_recorder.ipynb #00ddcc0a
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import torch
@@ -20,48 +18,12 @@ from .graph import Step
 from .products import Origin
 from .torch_fused import UNFUSED
 from .torch_ledger import Ledger, Storage, operands_in
-from .torch_operators import RULES, has_no_product
+from .torch_operators import RULES
 from .torch_packing import dtype_name
+from .torch_schemas import ALLOCATORS, COMPOSITE, PICKS, RECURRENT, Kind, is_matrix, kind_of, steering_operands
 from ..runners.following import Follower
 
 # %% ../../nbs/cost/torch_recorder.ipynb #da0ac4f4
-_COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
-_KEPT_WHOLE = ('aten::scaled_dot_product_attention', 'aten::one_hot')
-_RECURRENT = {f'aten::{name}{cell}' for name in ('lstm', 'gru', 'rnn_tanh', 'rnn_relu') for cell in ('', '_cell')}
-_PICKS = ('aten::index', 'aten::index_select')
-_ALLOCATORS = {f'aten::{name}' for name in ('empty', 'empty_like', 'empty_strided', 'empty_permuted', 'new_empty', 'new_empty_strided')}
-
-@dataclass(frozen=True)
-class _Kind:
-    name: str
-    shorthand: bool
-    writes: tuple[tuple[int, str], ...]  # position and name of the arguments that it changes
-    shape_only: bool                     # takes only the shape and the dtype of its operand
-    exposes_values: bool                 # turns values into a Python number or into a shape
-    no_product: bool
-
-def _has_kernel(operator: Any, key: Any) -> bool:
-    return torch._C._dispatch_has_kernel(operator.name()) and torch._C._dispatch_has_kernel_for_dispatch_key(operator.name(), key)
-
-@cache
-def _kind(operator: Any) -> _Kind:
-    name, tags = operator._schema.name, operator.tags
-    shorthand = _has_kernel(operator, _COMPOSITE) and not _has_kernel(operator, torch._C.DispatchKey.CPU) and name not in _KEPT_WHOLE
-    writes = tuple((i, a.name) for i, a in enumerate(operator._schema.arguments) if a.alias_info and a.alias_info.is_write)
-    shape_only = name.startswith('aten::new_') or (name.startswith('aten::') and name.endswith('_like'))
-    exposes = torch.Tag.data_dependent_output in tags or torch.Tag.dynamic_output_shape in tags or name == 'aten::_pack_padded_sequence'
-    return _Kind(name, shorthand, writes, shape_only, exposes, has_no_product(operator))
-
-# %% ../../nbs/cost/torch_recorder.ipynb #2e3319e5
-def _steering_operands(kind: _Kind, args: Sequence[Any]) -> list[Any]:
-    if not kind.exposes_values: return []
-    if kind.name == 'aten::index': return [index for index in operands_in(args[1]) if index.dtype in (torch.bool, torch.uint8)]
-    if kind.name == 'aten::one_hot': return [] if len(args) > 1 and args[1] > 0 else [args[0]]
-    return list(operands_in(args[1:] if kind.name in ('aten::masked_select', 'aten::_pack_padded_sequence') else args))
-
-def _is_matrix(operand: Any) -> bool: return not isinstance(operand, torch.Tensor) or operand.ndim > 1
-
-# %% ../../nbs/cost/torch_recorder.ipynb #6b6bb075
 Outputs = dict[str, tuple[tuple[int, ...], str]]  # the shape and the type of what each module returns
 
 class Recorder(Follower):
@@ -83,7 +45,7 @@ class Recorder(Follower):
             self.outputs[self.layer] = tuple(tensors[0].shape), dtype_name(tensors[0])
 
     def operate(self, operator: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        kind = _kind(operator)
+        kind = kind_of(operator)
         if kind.name in UNFUSED or (kind.shorthand and not (types and kind.name in RULES)):  # a subclass runs a layer in its own way
             return self._follow(kind, operator, args, kwargs)
         written = list(operands_in(args[i] if i < len(args) else kwargs.get(name) for i, name in kind.writes))
@@ -97,35 +59,35 @@ class Recorder(Follower):
         self._record(kind, args, read, written, [value for value in operands_in([result]) if isinstance(value, torch.Tensor)])
         return result
 
-    def _follow(self, kind: _Kind, operator: Any, args: Any, kwargs: Any) -> Any:
-        if kind.name in _RECURRENT and operator._overloadname == 'input' and not args[-1]: self.sequences.append(args[0])
-        outer, self.recurrent = self.recurrent, self.recurrent or kind.name in _RECURRENT
+    def _follow(self, kind: Kind, operator: Any, args: Any, kwargs: Any) -> Any:
+        if kind.name in RECURRENT and operator._overloadname == 'input' and not args[-1]: self.sequences.append(args[0])
+        outer, self.recurrent = self.recurrent, self.recurrent or kind.name in RECURRENT
         try:
-            with self: return UNFUSED[kind.name](*args, **kwargs) if kind.name in UNFUSED else operator._op_dk(_COMPOSITE, *args, **kwargs)
+            with self: return UNFUSED[kind.name](*args, **kwargs) if kind.name in UNFUSED else operator._op_dk(COMPOSITE, *args, **kwargs)
         finally: self.recurrent = outer
 
-    def _counts(self, kind: _Kind, args: Sequence[Any], results: list[Any]) -> dict[str, Any]:
+    def _counts(self, kind: Kind, args: Sequence[Any], results: list[Any]) -> dict[str, Any]:
         products = RULES[kind.name](args, results[0]) if kind.name in RULES else []
         counts = self.ledger.count(products)
         if products and self.recurrent: counts['macs'] = sum(product.size for product in products)  # also on a learnt first state
         return counts
 
-    def _watch(self, kind: _Kind, args: Sequence[Any], read: list[tuple[Any, Storage]]) -> None:
-        if any(self.ledger[operand].origin is Origin.INPUT for operand in _steering_operands(kind, args)):
+    def _watch(self, kind: Kind, args: Sequence[Any], read: list[tuple[Any, Storage]]) -> None:
+        if any(self.ledger[operand].origin is Origin.INPUT for operand in steering_operands(kind, args)):
             self.branch = self.branch or kind.name
         if not kind.shape_only and any(storage.unwritten for _, storage in read): self.blind = self.blind or UNSEEN_KERNEL
 
-    def _record(self, kind: _Kind, args: Sequence[Any], read: list[tuple[Any, Storage]], written: list[Any], results: list[Any]) -> None:
+    def _record(self, kind: Kind, args: Sequence[Any], read: list[tuple[Any, Storage]], written: list[Any], results: list[Any]) -> None:
         sources = [] if kind.shape_only else [storage for _, storage in read]
         origin = max((storage.origin for storage in sources), default=Origin.MADE)
         if kind.name == 'aten::lift_fresh' and self.branch: self.ledger[args[0]].origin = Origin.INPUT  # may hold what Python read
         counts = self._counts(kind, args, results)
-        reads_weights = any(storage.origin is Origin.WEIGHT and _is_matrix(operand) for operand, storage in read)
+        reads_weights = any(storage.origin is Origin.WEIGHT and is_matrix(operand) for operand, storage in read)
         uncounted = kind.name not in RULES and not kind.no_product and origin is Origin.INPUT and reads_weights
         if counts.get('macs') and origin is Origin.WEIGHT: origin = Origin.MADE
         stored = tuple(dict.fromkeys(source for storage in sources for source in storage.sources))
-        like = Storage(origin, unwritten=kind.name in _ALLOCATORS)
-        if kind.name in _PICKS: like.from_matrix = args[0].ndim > 2 and self.ledger[args[0]].origin is Origin.WEIGHT
+        like = Storage(origin, unwritten=kind.name in ALLOCATORS)
+        if kind.name in PICKS: like.from_matrix = args[0].ndim > 2 and self.ledger[args[0]].origin is Origin.WEIGHT
         if kind.name == 'aten::clone': like.from_matrix = sources[0].from_matrix
         if origin is Origin.WEIGHT:
             like.from_matrix, like.sources = any(storage.from_matrix for storage in sources), stored

@@ -16,11 +16,11 @@ import torch
 from torch import fx, nn
 
 from .graph import Stored
-from .torch_packing import count_zeros, dtype_name, is_subclass, storage_key, stored_bytes, unpack_with_bias, values_of
+from .torch_packing import count_zeros, dtype_name, storage_key, stored_bytes, unpack_with_bias, values_of
 from .torch_script import Held, along, is_quantized, script_held
 from ..runners.modes import script_graph
 from ..runners.registry import is_session
-from ..runners.torch_state import plain_parts
+from ..runners.torch_state import is_subclass, plain_parts
 
 # %% ../../nbs/cost/torch_weights.ipynb #983d42a1
 def _own(module: nn.Module) -> Iterator[Held]:

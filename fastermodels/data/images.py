@@ -16,7 +16,8 @@ import numpy as np
 from ..core.arrays import Inputs, take_rows
 from ..core.messages import first_few, progress_bar
 from .batches import Batch, count_images, split_batch
-from .identity import ImageId, contents_checksum, describe_transform, image_ids
+from .contents import contents_checksum, describe_transform
+from .identity import ImageId, image_ids
 from .loaders import as_loader, check_total, inner_loader, read_batches, refuse_shards, shuffle_cause
 from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
 

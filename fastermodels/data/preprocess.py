@@ -54,7 +54,6 @@ class Preprocess:
     def __repr__(self) -> str:
         def size(value: Any) -> str: return 'x'.join(map(str, np.atleast_1d(value)))
         def values(numbers: tuple[float, ...]) -> str: return ' '.join(f'{number:g}' for number in numbers)
-        return ', '.join(['grey' if self.grey else 'RGB', f'resize {size(self.resize)} ({self.interpolation})'
-                          if self.resize else 'no resize',
-                          f'centre crop {size(self.crop)}' if self.crop else 'no crop', f'mean {values(self.mean)}',
-                          f'std {values(self.std)}'])
+        resize = f'resize {size(self.resize)} ({self.interpolation})' if self.resize else 'no resize'
+        crop = f'centre crop {size(self.crop)}' if self.crop else 'no crop'
+        return f"{'grey' if self.grey else 'RGB'}, {resize}, {crop}, mean {values(self.mean)}, std {values(self.std)}"

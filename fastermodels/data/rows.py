@@ -15,7 +15,7 @@ from typing import Any
 
 from ..core.files import PathLike
 from .columns import find_columns, roles_in
-from .text import clean, read_text
+from .text import clean, place, read_text
 
 # %% ../../nbs/data/rows.ipynb #d49b7acd
 @dataclass
@@ -25,7 +25,7 @@ class Rows:
     lines: list[int] = field(default_factory=list)
     cells: dict[str, list[str]] = field(default_factory=dict)
 
-    def where(self, line: int) -> str: return f"'{self.path}', line {line}"
+    def where(self, line: int) -> str: return place(self.path, line)
     def error(self, row: int, message: str) -> ValueError: return ValueError(f'{self.where(self.lines[row])}: {message}')
 
     def add(self, line: int, cells: Sequence[str], columns: dict[str, int]) -> None:

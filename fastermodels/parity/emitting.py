@@ -11,12 +11,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..core.files import PathLike, write_whole
+from ..core.files import PathLike, WouldOverwrite, write_whole
 from ..core.messages import warn
-from ..core.records import WouldOverwrite
 from .c_source import Output, c_header, c_source
 from .feedback import Loop
-from .golden import checked_tolerance, judge
+from .golden import judge
 from .golden_case import make_case
 
 # %% ../../nbs/parity/emitting.ipynb #50049142
@@ -37,17 +36,17 @@ def emit_test_case(
     *,
     prefix: str = 'aot',             # of the files and of every C name
     force: bool = False,             # write into a folder that exists; its other files stay
-    reference: Any = None,           # this and the rest are as in `check_golden`
-    tolerance: float | None = None,
-    num_iterations: int = 1,
-    state_feedback: Iterable[tuple[int, int]] = (),
-    skip_verification: bool = False,
-    inputs: Any = None,
-) -> tuple[Path, Path]:
+    reference: Any = None,           # what the bare reference is built from, if not from `model`
+    tolerance: float | None = None,  # absolute, in stored values; by default 1 for integers, and 1e-4 of the range for floats
+    num_iterations: int = 1,                         # run the stimulus so many times, and check once at the end
+    state_feedback: Iterable[tuple[int, int]] = (),  # `(output_index, input_index)` pairs, copied between iterations
+    skip_verification: bool = False,  # only see that it runs
+    inputs: Any = None,               # without a file: the stimulus, which a model that declares no shape needs
+) -> tuple[Path, Path]:               # the `.c` and the `.h`
     "Write `<prefix>_test_case.c` and `.h`, and give their paths."
     folder, loop = _check_target(out_dir, prefix, force), Loop.checked(num_iterations, state_feedback)
     case = make_case(model, golden, reference, inputs, loop, skip_verification)
-    here, actual = judge(case, loop, checked_tolerance(tolerance), skip_verification)
+    here, actual = judge(case, loop, tolerance, skip_verification)
     if not here: warn(f'The model already fails this test on {here.backend}. See `check_golden` with the same arguments.')
     outputs = [Output(row.name, values, row.tolerance) for row, values in zip(here.outputs, case.expected or actual, strict=False)]
     paths, oracle = (folder/f'{prefix}_test_case.c', folder/f'{prefix}_test_case.h'), _ORACLES[here.oracle]

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..stats.proportion import whole_number
+from ..core.numbers import whole_number
 
 # %% ../../nbs/parity/feedback.ipynb #e583bec3
 class BadFeedback(ValueError):

@@ -17,8 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.files import PathLike, write_whole
-from ..core.records import WouldOverwrite
+from ..core.files import PathLike, refuse_overwrite, write_whole
 
 # %% ../../nbs/parity/golden_files.ipynb #6206751d
 class GoldenDataKeyError(KeyError, ValueError):
@@ -77,11 +76,9 @@ def _is_golden(path: Path) -> bool:
     with zipfile.ZipFile(path) as archive: return {'input_0.npy', 'output_0.npy'} <= set(archive.namelist())
 
 def save_golden(path: PathLike, inputs: Sequence[np.ndarray], outputs: Sequence[np.ndarray], force: bool = False) -> None:
-    target, file = Path(path).expanduser(), BytesIO()
-    if not force and target.is_file() and target.stat().st_size and not _is_golden(target):
-        raise WouldOverwrite(f"'{path}' exists and is not a golden file. Choose another path, or pass force=True to replace it.")
+    if not force: refuse_overwrite(path, 'a golden file', _is_golden)
     if sum(array.nbytes + 256 for array in (*inputs, *outputs)) > MOST_BYTES:
         raise ValueError('The inputs and outputs have more than 1 GiB, the limit of a golden file. Use a smaller stimulus.')
     arrays: dict[str, Any] = {f'{kind}_{i}': one for kind, group in (('input', inputs), ('output', outputs)) for i, one in enumerate(group)}
-    np.savez(file, **arrays)
-    write_whole(target, file.getvalue())
+    np.savez(file := BytesIO(), **arrays)
+    write_whole(path, file.getvalue())

@@ -13,9 +13,9 @@ from typing import Any
 
 from ..core.files import PathLike
 from ..core.messages import brief, one_line, warn
+from ..core.numbers import whole_number
 from ..data.text import clean, read_text
 from ..runners.text import Settings, as_answer, check_variant
-from ..stats.proportion import whole_number
 
 # %% ../../nbs/parity/text_choosing.ipynb #8d8ca29d
 def _listed(allowlist: Any, soc: str) -> list[str]:

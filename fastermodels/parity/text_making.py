@@ -12,8 +12,8 @@ from random import Random
 from typing import Any
 
 from ..core.messages import warn
+from ..core.numbers import whole_number
 from .text_cases import Cases, TextCase
-from ..stats.proportion import whole_number
 
 # %% ../../nbs/parity/text_making.ipynb #c70c76f4
 _WHO = ('The farmer', 'A traveller', 'The teacher', 'An old sailor', 'The baker', 'A young painter', 'The gardener', 'A neighbour')

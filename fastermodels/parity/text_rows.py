@@ -13,7 +13,7 @@ from typing import Any
 
 from ..core.messages import brief
 from ..data.json_lines import read_objects
-from .text_cases import ERROR, TextCase
+from .text_cases import ERROR, TextCase, judge_reply
 
 # %% ../../nbs/parity/text_rows.ipynb #085f9c18
 def each_row(rows: Any, torn: Callable[[str], object]) -> Iterator[tuple[Any, int, Mapping[str, Any]]]:
@@ -38,4 +38,4 @@ def judged(row: Mapping[str, Any], case: TextCase) -> tuple[str, str]:
     if isinstance(flag, (list, dict)) or flag not in _FLAGS: raise ValueError(f"has {brief(flag)} as 'truncated'. Write true or false")
     if type(seen := row.get('prompt_tokens')) is int and 0 < seen < 0.75 * (case.prompt_tokens or 0):
         return ERROR, f'saw {seen:,} of {case.prompt_tokens:,} prompt tokens'
-    return case.judge(reply, _FLAGS[flag])
+    return judge_reply(case, reply, _FLAGS[flag])

@@ -15,11 +15,11 @@ from typing import Any
 from ..core.files import PathLike
 from ..core.machine import cpu_name
 from ..core.messages import one_line, progress_bar, warn
-from ..data.json_lines import append_object, check_log, place, read_objects
-from ..data.text import clean
+from ..core.numbers import finite_number, whole_number
+from ..data.json_lines import append_object, check_log, read_objects
+from ..data.text import clean, place
 from .text_cases import TextCase, as_cases
 from ..runners.text import Answer, Reply, Settings, as_answer, check_variant, described
-from ..stats.proportion import finite_number, whole_number
 
 # %% ../../nbs/parity/text_running.ipynb #5304d7e9
 Row = dict[str, Any]

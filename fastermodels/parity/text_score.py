@@ -60,23 +60,28 @@ class SuiteScore(Shown):
     def __bool__(self) -> bool:
         return any(row.listed for row in self.variants) and all(row.listed for row in self.variants if row.variant != self.baseline)
 
-    def as_dict(self) -> dict[str, Any]: return strict_json({'passed': bool(self), 'allowlist': self.allowlist, **asdict(self)})
+    def as_dict(self) -> dict[str, Any]:
+        "Every attribute, ready for JSON."
+        return strict_json({'passed': bool(self), 'allowlist': self.allowlist, **asdict(self)})
 
     def plot(self) -> Any:
         "A matplotlib figure of the passes against the prompt's length."
         from fastermodels.parity.text_plot import suite_figure
         return suite_figure({f'{row.variant} on {row.soc}': row.by_length for row in self.variants})
 
+    def _listing(self, row: VariantScore) -> str:
+        return 'baseline' if row.variant == self.baseline else 'listed' if row.listed else f'not listed: {row.reason}'
+
     def _tables(self) -> list[Table]:
-        rows = [[row.soc, row.variant, 'baseline' if row.variant == self.baseline else 'listed' if row.listed
-                 else f'not listed: {row.reason}',
-                 f'{row.passed}/{row.total}', f'{row.passed_up_to:,}' if row.passed_up_to else ''] for row in self.variants]
-        fate = 'They are left out there.' if self.ignore_baseline_failures else 'Mend them, or pass ignore_baseline_failures=True.'
+        rows = [[row.soc, row.variant, self._listing(row), f'{row.passed}/{row.total}', f'{row.passed_up_to:,}' if row.passed_up_to else '']
+                for row in self.variants]
+        fate = ('They are left out there.' if self.ignore_baseline_failures
+                else 'Mend them, or leave them out (ignore_baseline_failures=True, --ignore-baseline-failures).')
         notes = [f'On {soc} the baseline itself fails {first_few(ids, 10)}. {fate}' for soc, ids in self.baseline_failures.items()]
         tables = [Table(['chip', 'variant', 'allowlist', 'passed', 'all up to (tokens)'], rows, 'Which backends may be used?',
                         [*notes, *self.torn], 3)]
         shown = sorted(self.failures, key=lambda failure: failure.status == 'missing')[:_FAILURES_SHOWN]
         rows = [[one.soc, one.variant, one.case, _short(one.detail), _short(one.reply), _short(one.baseline_reply)] for one in shown]
         more = [f'{len(self.failures) - len(shown):,} more are in `failures`, and in the JSON.'] * (len(shown) < len(self.failures))
-        return tables + [Table(['chip', 'variant', 'case', 'what', 'reply', "baseline's reply"], rows, 'What failed?', more,
-                               6)] * bool(rows)
+        failed = Table(['chip', 'variant', 'case', 'what', 'reply', "baseline's reply"], rows, 'What failed?', more, text_columns=6)
+        return tables + [failed] * bool(rows)

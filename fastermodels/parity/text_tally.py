@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.messages import brief
-from ..data.json_lines import place
+from ..data.text import place
 from .text_cases import PASSED, TextCase, count_in, name_in
 from .text_rows import each_row, judged
 

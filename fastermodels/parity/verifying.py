@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from ..core.messages import one_line, warn
+from ..core.numbers import not_negative, whole_number
 from .deviation import Deviation, deviation, is_stale
 from .probes import Uncheckable, as_probe, fixed_specs, is_index, ramp, random_probe, specs_of
 from .verification import Verification
 from ..runners.backends import NoReference, backend_runner, bare_runner, is_source, run_like
 from ..runners.base import Runner, Spec, UnknownAccelerator, plain_outputs
-from ..stats.proportion import finite_number, whole_number
 
 # %% ../../nbs/parity/verifying.ipynb #3fd80e80
 Probe = tuple[Any, ...]
@@ -102,10 +102,9 @@ def verify_backend(
     accelerator: str | None = None,       # the provider, accelerator or device that `compiled` is meant to use
 ) -> Verification:
     "Whether `compiled` computes what a bare CPU reference of `model` computes."
-    if finite_number(tolerance, 'tolerance') < 0: raise ValueError(f'tolerance must not be negative, but it is {tolerance}.')
     if inputs is not None and not (isinstance(inputs, list) and inputs):
         raise ValueError('inputs must be a list of probes: `[x]`, or `[(a, b)]` for a model with two inputs.')
-    own, result = [as_probe(probe) for probe in inputs or ()], Verification(float(tolerance))
+    own, result = [as_probe(probe) for probe in inputs or ()], Verification(not_negative(tolerance, 'tolerance'))
     count = whole_number(probes, 'probes', 1) if probes is not None else 1 + len(own) if own else _DEFAULT_PROBES
     try:
         reference = _reference(model)

@@ -16,8 +16,8 @@ from typing import Any
 from ..core.messages import brief
 from ..cost.timings import milliseconds
 from ..data.text import clean
+from .card_files import OURS, parts_of, plot_mark
 from .card_text import figure_tables, figures_in, measurement_table
-from .cards import OURS, parts_of, plot_mark
 from .measurements import Measurement
 from ..quality.comparison import Comparison
 from ..quality.evaluation import COSTS
@@ -47,8 +47,8 @@ def check_reload(manifest: Manifest, found: Mapping[str, Any]) -> Finding:
 def check_head(manifest: Manifest, width: Any) -> Finding:
     if not manifest.class_names: return NOT_APPLICABLE, 'The artifact names no classes.'
     if isinstance(width, str): return FAILED, width
-    return PASSED if len(manifest.class_names) == max(width,
-                                                      2) else FAILED, f'{width:,} outputs, and {len(manifest.class_names):,} class names.'
+    names = len(manifest.class_names)
+    return PASSED if names == max(width, 2) else FAILED, f'{width:,} outputs, and {names:,} class names.'
 
 def check_costs(costs: Mapping[str, Any], stated: Any, budgets: Mapping[str, int]) -> Finding:
     over = [f'{COSTS[cost]}: {costs[cost]:,}, over the budget of {limit:,}.'
@@ -80,7 +80,7 @@ def check_latency(measurements: Sequence[Measurement], fingerprint: str, device:
     own = [one for one in measurements if one.kind == 'latency' and one.model_hash == fingerprint
            and clean(one.device).casefold() == clean(device).casefold()]
     if not own: return UNCHECKED, f'There is no latency measurement of this model on {device!r}.'
-    last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0), one.seconds))
+    last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0), one._seconds))
     p50, through = last.p50_ms or 0, 'the deployed engine' if last.deployed else 'a development model'
     evidence = f'p50 is {milliseconds(p50)} ms at batch {last.batch}, through {through} on {last.time[:10]}; the budget is {budget:g} ms.'
     return PASSED if p50 <= budget else FAILED, evidence
@@ -101,10 +101,8 @@ def _card_faults(card: Any, comparison: Comparison, name: str, measurements: Seq
         truth = f'the record gives {brief(ours)}' if ours else 'the log has no such measurement'
         yield f"It has {brief(theirs) if theirs else 'no row'} where {truth}."
         break
-    accuracy = comparison[name].accuracy
-    if [r.metric_value for r in card.data.eval_results or () if r.metric_config == OURS] != ([] if accuracy is None
-                                                                                             else [round(accuracy, 6)]):
-        yield "Its model-index does not have the record's accuracy."
+    accuracy, stated = comparison[name].accuracy, [r.metric_value for r in card.data.eval_results or () if r.metric_config == OURS]
+    if stated != ([] if accuracy is None else [round(accuracy, 6)]): yield "Its model-index does not have the record's accuracy."
 
 def check_card(card: Any, plot: bytes, comparison: Comparison, name: str, measurements: Sequence[Measurement]) -> Finding:
     faults = list(_card_faults(card, comparison, name, measurements))

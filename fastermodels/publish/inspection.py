@@ -15,7 +15,7 @@ import torch
 from ..core.arrays import take_rows
 from ..core.messages import one_line
 from ..parity.golden_files import GoldenFile
-from .saving import all_outputs, worst_deviation
+from .probe import all_outputs, worst_deviation
 from ..quality.recording import costs_of
 from ..runners.artifacts import machine_of, open_model
 from ..runners.manifests import PROBE, TWIN, Manifest

@@ -12,16 +12,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-import numpy as np
 import torch
-from torch.utils._pytree import tree_map
 
-from ..core.arrays import arrays_in, is_array
+from ..core.arrays import arrays_in
 from ..core.files import PathLike
-from ..cost.readers import sample_inputs
+from ..cost.samples import sample_inputs
 from ..data.batches import count_images
 from ..parity.golden_files import GoldenFile
 from .hub import download, is_hub_id, upload
+from .probe import whole_output
 from .saving import write_artifact
 from .staging import staged
 from ..quality.comparison import Comparison
@@ -38,15 +37,6 @@ class _Outputs(dict[str, Any]):
         if name not in self: raise AttributeError(name)
         return self[name]
 
-def _joined(pieces: Sequence[tuple[Any, int, int]]) -> Any:
-    "One output of tensors, from the calls that a batch took."
-    def join(*parts: Any) -> Any:
-        if not is_array(parts[0]): return parts[0]
-        tensors = [torch.from_numpy(part) if isinstance(part, np.ndarray) else part for part in parts]
-        rows = [tensor[:real] if real < given else tensor for tensor, (_, given, real) in zip(tensors, pieces, strict=True)]
-        return torch.cat(rows) if rows[1:] else rows[0]
-    return tree_map(join, *(output for output, _, _ in pieces))
-
 def _candidate_name(comparison: Any, name: str | None) -> str | None:
     if comparison is None and name is None: return None
     if not isinstance(comparison, Comparison):
@@ -58,6 +48,9 @@ def _candidate_name(comparison: Any, name: str | None) -> str | None:
 # %% ../../nbs/publish/model.ipynb #845f8403
 class FasterModel(Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
+    class_names: list[str] | None
+    preprocessing: Any
+
     def __init__(
         self,
         model: Any,   # a torch model in eval mode, an ONNX or a LiteRT model, or its file
@@ -85,13 +78,22 @@ class FasterModel(Wrapper):
         if self._folder == Path() or not is_artifact(self._folder): return None
         return manifest if (manifest := whole_artifact(self._folder)).fingerprint == self._runner().fingerprint else None
 
-    def train(self, mode: bool = True) -> Self:
+    def train(
+        self,
+        mode: bool = True,  # must be false
+    ) -> Self:
+        "Refuse training mode; `eval()` changes nothing."
         if mode: raise ValueError('A FasterModel is for inference, and stays in eval mode.')
         return self
 
-    def forward(self, *inputs: Any, **named: Any) -> Any:
+    def forward(
+        self,
+        *inputs: Any,  # a batch of any size, as tensors or arrays
+        **named: Any,  # or the same by name
+    ) -> Any:
+        "The model's output, as tensors. This is what calling it runs."
         if inputs and named: raise ValueError('Give the inputs by position or by name, not both.')
-        output = _joined(list(self._runner().outputs(inputs or named, count_images(inputs or named))))
+        output = whole_output(self._runner(), inputs or named, count_images(inputs or named))
         if type(output) is dict: return _Outputs(output)
         return output[0] if not isinstance(self.model, torch.nn.Module) and len(arrays_in(output)) == 1 else output
 
@@ -106,7 +108,7 @@ class FasterModel(Wrapper):
         **card: Any,                           # for `model_card`: `license`, `base_model`, `dataset`, `repo_id`, …
     ) -> Path:
         "Write the artifact, after checking that the file answers as the model does and that `comparison` measured it."
-        from fastermodels.publish.cards import CARD_OPTIONS, carry_card
+        from fastermodels.publish.artifact_card import CARD_OPTIONS, carry_card
         if unknown := set(card) - set(CARD_OPTIONS): raise TypeError(f'{min(unknown)}= is not one of the options {CARD_OPTIONS}.')
         target = old = Path(folder).expanduser().resolve()
         if comparison is None and (own := self._own_manifest()) and own.candidate is not None:
@@ -129,7 +131,7 @@ class FasterModel(Wrapper):
         source: PathLike,  # an artifact's folder, or its id on the Hub
         *,
         trust: bool = False,          # take a `.pt2` or TorchScript file from the Hub, though it can run code
-        device: Device = 'cpu',
+        device: Device = 'cpu',       # where to put a torch model, or an ONNX one that has a GPU provider
         revision: str | None = None,  # a branch, tag or commit on the Hub
         token: str | None = None,     # by default that of your Hub login
     ) -> 'FasterModel':

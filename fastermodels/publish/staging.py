@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
-from ..core.records import WouldOverwrite
+from ..core.files import WouldOverwrite
 from ..runners.manifests import CARD, MANIFEST, PLOT, Manifest, is_artifact
 
 # %% ../../nbs/publish/staging.ipynb #d430df1a

@@ -120,5 +120,4 @@ def judge(name: str, reference: Evaluation, record: Evaluation, rule: Rule, kl: 
     missing = {**record.missing, **({'kl': kl} if isinstance(kl, str) else {})}
     return Candidate(name, n=n, agreement=same / n, agreement_interval=rule.interval(same, record), kl=None if isinstance(kl, str) else kl,
                      offered=record.offered, latency=latency, missing=missing, evaluation=record,
-                     **{cost: getattr(record, cost) for cost in COSTS},
-                     **_accuracy_fields(reference, record, rule))
+                     **{cost: getattr(record, cost) for cost in COSTS}, **_accuracy_fields(reference, record, rule))

@@ -15,7 +15,7 @@ import numpy as np
 from ..core.display import Shown, Table, p_value
 from .evaluation import Evaluation, name_of_class, rows_of
 from ..stats.flips import ALPHA, mcnemar_p
-from ..stats.verdict import holm
+from ..stats.multiple import holm
 
 # %% ../../nbs/quality/classes.ipynb #3d2f14b5
 @dataclass(frozen=True)
@@ -34,23 +34,23 @@ class ClassRow:
 class PerClass(Shown, Sequence[ClassRow]):
     "One row for each class that has images: the harmed ones first, then by their loss."
     candidate: str
-    rows: tuple[ClassRow, ...]
+    _rows: tuple[ClassRow, ...]
 
-    def __len__(self) -> int: return len(self.rows)
-    def __getitem__(self, index: Any) -> Any: return self.rows[index]
+    def __len__(self) -> int: return len(self._rows)
+    def __getitem__(self, index: Any) -> Any: return self._rows[index]
 
     def as_dict(self) -> dict[str, Any]:
         "Every row, ready for JSON."
-        return {'candidate': self.candidate, 'classes': [asdict(row) for row in self.rows]}
+        return {'candidate': self.candidate, 'classes': [asdict(row) for row in self._rows]}
 
     def _tables(self) -> list[Table]:
-        harmed = sum(row.harmed for row in self.rows)
-        shown = self.rows[:min(max(harmed, 10), 30)]
+        harmed = sum(row.harmed for row in self._rows)
+        shown = self._rows[:min(max(harmed, 10), 30)]
         cells = [[row.name, 'yes' if row.harmed else '', f'{row.n:,}', f'{row.lost:,}', f'{row.gained:,}', f'{row.delta:+.2f}',
                   p_value(row.p_holm)] for row in shown]
         rest = [f'The first {len(shown)} of {len(self):,} classes are shown.'] if len(shown) < len(self) else []
         found = f'{harmed:,} of {len(self):,} classes harmed beyond chance'
-        if self.rows[0].p is None: found = 'not tested, since the run stopped early'
+        if self._rows[0].p is None: found = 'not tested, since the run stopped early'
         return [Table(['class', 'harmed', 'images', 'lost', 'gained', 'delta', 'Holm p'], cells,
                       f'{self.candidate}: {found}', rest, text_columns=2)]
 
@@ -63,8 +63,8 @@ def class_rows(name: str, reference: Evaluation, record: Evaluation) -> PerClass
     classes, places = np.unique(record.targets, return_inverse=True)
     sizes, lost, gained = (np.bincount(places[rows], minlength=len(classes)).tolist() for rows in (..., ours & ~theirs, theirs & ~ours))
     p = list(map(mcnemar_p, lost, gained))
+    columns = classes.tolist(), sizes, lost, gained, p, holm(np.array(p)).tolist()
     rows = [ClassRow(name_of_class(record, index), n, down, up, 100 * (up - down) / n, raw, corrected, down > up and corrected < ALPHA)
-            for index, n, down, up, raw, corrected in zip(classes.tolist(), sizes, lost, gained, p, holm(np.array(p)).tolist(),
-                                                          strict=True)]
+            for index, n, down, up, raw, corrected in zip(*columns, strict=True)]
     if record.stopped: rows = [replace(row, p=None, p_holm=None, harmed=False) for row in rows]
     return PerClass(name, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))))

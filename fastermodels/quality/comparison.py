@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..core.display import Shown, Table
 from ..core.files import PathLike
 from ..core.messages import first_few
+from ..core.numbers import whole_number
 from ..core.records import Format
 from ..cost.timings import Timing
 from .candidate import Candidate, Rule, judge
@@ -22,7 +23,6 @@ from .doubts import chance_doubts, floor_doubts, tie_doubts
 from .evaluation import Evaluation, from_record, to_record
 from .layout import comparison_tables
 from ..scoring.divergence import EPSILON
-from ..stats.proportion import whole_number
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -86,7 +86,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
 
     def _record(self, name: str) -> Evaluation:
         if record := self[name].evaluation: return record
-        raise ValueError(f'Candidate {name!r} has no answers to look at. {self[name].reason}')
+        raise ValueError(f'Candidate {name!r} has no result. {self[name].reason}')
 
     def per_class(
         self,
@@ -111,7 +111,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
         name: str,       # a candidate
         *,
         n: int = 8,      # the most images to show
-        which: Literal['all', 'lost', 'gained'] = 'all',
+        which: Literal['all', 'lost', 'gained'] = 'all',  # or only the 'lost' or the 'gained' ones
         dl: Any = None,  # the data; needed if the comparison was loaded, or made without it
     ) -> 'Figure':
         "A gallery of images whose answer changed. They are loaded again, so a random transform gives another crop."
@@ -124,8 +124,8 @@ class Comparison(Shown, Mapping[str, Candidate]):
     def as_dict(self) -> dict[str, Any]:
         "The verdicts with all their figures, ready for JSON."
         return {'schema_version': 1, 'passed': bool(self), 'floor': self.floor, 'ci_method': self._ci_method,
-                'confidence': 1 - self._rule.alpha,
-                'simultaneous': self.simultaneous, 'kl_epsilon': EPSILON, 'warnings': list(self.warnings),
+                'confidence': 1 - self._rule.alpha, 'simultaneous': self.simultaneous, 'kl_epsilon': EPSILON,
+                'warnings': list(self.warnings),
                 'reference': self.reference.as_dict() | {'latency': _timing_fields(self.reference_latency)},
                 'candidates': {name: candidate.as_dict() for name, candidate in self.items()}}
 
@@ -137,8 +137,7 @@ class Comparison(Shown, Mapping[str, Candidate]):
     ) -> None:
         "Write the records of all the models to one file."
         entries = [{'name': name, 'record': entry.record and to_record(entry.record), 'kl': entry.kl, 'error': entry.error,
-                    'latency': _timing_fields(entry.latency)}
-                   for name, entry in self._entries.items()]
+                    'latency': _timing_fields(entry.latency)} for name, entry in self._entries.items()]
         FORMAT.save(path, {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': self._ci_method,
                            'reference': to_record(self.reference), 'reference_latency': _timing_fields(self.reference_latency),
                            'candidates': entries}, force)

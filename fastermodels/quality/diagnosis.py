@@ -102,6 +102,6 @@ class Blame(Shown):
         rows = [[layer.name, layer.kind, _decibels(layer.own_sqnr_db, layer.own_channel_db), _decibels(layer.sqnr_db),
                  _decibels(layer.weight_sqnr_db, layer.weight_channel_db), '' if layer.clipped is None else percent(layer.clipped)]
                 for layer in (worst or self.layers)[:_ROWS_SHOWN]]
-        exact = f'; {len(self.layers) - len(worst)} add no error' if len(worst) < len(self.layers) else ''
+        exact = f'; {len(self.layers) - len(worst)} without any error' if len(worst) < len(self.layers) else ''
         title = f'Which layer? The worst {len(rows)} of {len(self.layers)}, on {self.n:,} images{exact}'
         return [Table(['layer', 'computes', 'own', 'so far', 'weights', 'clipped %'], rows, title, self._notes(worst), 2)]

@@ -48,6 +48,5 @@ def tie_doubts(reference: Evaluation, candidate: Candidate, rule: Rule) -> Itera
                 for a, b in extremes} - {candidate.verdict}
     if verdicts:
         yield (f"Ties between the top two logits decide {(our_ties | their_ties).sum():,} of the images for '{candidate.name}'. "
-               "The lower class wins "
-               f"here; broken another way, the verdict could be {' or '.join(sorted(verdicts))}. "
+               f"The lower class wins here; broken another way, the verdict could be {' or '.join(sorted(verdicts))}. "
                "Keeping the last layer in float32 avoids ties.")

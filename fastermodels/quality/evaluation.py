@@ -18,8 +18,8 @@ import numpy as np
 from ..core.display import Shown, Table, percent, percent_range
 from ..core.files import PathLike
 from ..core.records import Format, record_kind
+from ..data.class_names import model_classes
 from ..data.identity import ImageId
-from ..data.labels import model_classes
 from ..data.tables import read_predictions
 from ..stats.proportion import wilson
 
@@ -76,8 +76,8 @@ class Evaluation(Shown):
 
     def as_dict(self) -> dict[str, Any]:
         "The totals, ready for JSON."
-        totals = {name: getattr(self, name) for name in ('name', 'n', 'offered', 'k', 'accuracy', 'interval', 'top5', *COSTS,
-                                                         'fingerprint')}
+        names = 'name', 'n', 'offered', 'k', 'accuracy', 'interval', 'top5', *COSTS, 'fingerprint'
+        totals = {name: getattr(self, name) for name in names}
         return json.loads(json.dumps(totals | {'preprocessing': dict(self.preprocessing), 'missing': dict(self.missing)}))
 
     def save(

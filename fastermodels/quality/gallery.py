@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 from ..core.arrays import arrays_in, to_numpy
 from ..core.figures import label, new_figure
-from ..data.identity import normalization
+from ..data.contents import normalization
 from ..data.images import Images, fetch
 from .candidate import data_indices
 from .evaluation import Evaluation, name_of_class, rows_of
@@ -74,6 +74,5 @@ def flip_gallery(name: str, reference: Evaluation, record: Evaluation, images: I
         name_shown = label(image.rpartition('/')[2], 24) if isinstance(image, str) else f'image {image}'
         axes.set_title(f'{kind}\n{name_shown}', fontsize=8)
         axes.set_xlabel('\n'.join(f'{who}: {_caption(name_of_class(record, classes[row]))}' for who, classes in answers
-                                  if classes is not None),
-                        fontsize=8)
+                                  if classes is not None), fontsize=8)
     return figure

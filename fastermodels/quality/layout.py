@@ -89,21 +89,23 @@ def _preprocessing_notes(reference: Evaluation, candidates: Sequence[Any]) -> li
     def text(known: Mapping[str, Any]) -> str: return known.get('transform') or ', '.join(known.get('inputs', ()))
     others = [(c.name, f'preprocessed by {text(own)}.') for c in candidates
               if (own := c.evaluation.preprocessing) and own != reference.preprocessing]
-    return [f'Preprocessing: {text(reference.preprocessing)}.'] * bool(reference.preprocessing.get('transform') or (others and
-            reference.preprocessing)) + _grouped(others)
+    worth_saying = reference.preprocessing.get('transform') or (others and reference.preprocessing)
+    return [f'Preprocessing: {text(reference.preprocessing)}.'] * bool(worth_saying) + _grouped(others)
+
+def _verdict_table(comparison: Any, rule: Any, scored: Sequence[Any]) -> Table:
+    reference, candidates = comparison.reference, list(comparison.values())
+    notes = [_rule_note(rule, comparison.simultaneous, any(c.offered for c in scored)),
+             *_grouped((c.name, c.reason) for c in candidates if c.error or c.verdict == 'undecided'),
+             *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_preprocessing_notes(reference, scored),
+             *(f'Warning: {doubt}' for doubt in comparison.warnings)]
+    rows = [_verdict_cells(reference, None if reference.k is None else rule.interval(reference.k, reference)),
+            *(_verdict_cells(c, c.interval, rule.floor) for c in candidates)]
+    return _table(rows, _VERDICT_ORDER, f'Is it still the same model? {reference.n:,} images, floor {rule.floor:g}', notes, text_columns=2)
 
 def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
     "The tables of `comparison`."
-    reference, candidates = comparison.reference, list(comparison.values())
-    scored = [candidate for candidate in candidates if not candidate.error]
-    models, own_interval = [reference, *scored], None if reference.k is None else rule.interval(reference.k, reference)
-    notes = [_rule_note(rule, comparison.simultaneous, any(c.offered for c in scored)), *_grouped((c.name, c.reason) for c in candidates
-                                                                  if c.error or c.verdict == 'undecided'),
-             *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_preprocessing_notes(reference, scored),
-             *(f'Warning: {doubt}' for doubt in comparison.warnings)]
-    verdicts = _table([_verdict_cells(reference, own_interval), *(_verdict_cells(c, c.interval, rule.floor) for c in candidates)],
-                      _VERDICT_ORDER,
-                      f'Is it still the same model? {reference.n:,} images, floor {rule.floor:g}', notes, text_columns=2)
+    reference, scored = comparison.reference, [candidate for candidate in comparison.values() if not candidate.error]
+    models, verdicts = [reference, *scored], _verdict_table(comparison, rule, scored)
     top5 = any(model.top5 is not None for model in models) and (reference.width or 6) > 5
     changes = _table([_change_cells(model, top5) for model in models[not top5:]], _CHANGE_ORDER, 'What changed?',
                      _grouped((c.name, c.missing['kl']) for c in scored if 'kl' in c.missing))

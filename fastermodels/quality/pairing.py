@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..core.messages import first_few
+from ..data.class_names import name_index
 from ..data.identity import ImageId
-from ..data.labels import name_index
 from ..data.tables import check_strangers
 from .evaluation import Evaluation, name_of_class, take
 

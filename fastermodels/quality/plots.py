@@ -60,8 +60,7 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, flo
 
 # %% ../../nbs/quality/plots.ipynb #abbb891c
 COST_AXES = {'params': 'parameters (count)', 'weight_bytes': 'weights (bytes)', 'latency': 'median time for one image (ms)',
-             'macs': 'multiply-accumulates per image',
-             'peak_activation_bytes': 'peak activation memory (bytes)'}
+             'macs': 'multiply-accumulates per image', 'peak_activation_bytes': 'peak activation memory (bytes)'}
 
 def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, float]]) -> None:
     (bottom, top), gap = axes.get_ylim(), min(0.07, 1 / len(points))

@@ -21,7 +21,7 @@ from ..cost.counts import peak_bytes, total_macs
 from ..cost.readers import reader_for
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
-from ..data.identity import describe_transform
+from ..data.contents import describe_transform
 from ..data.images import Images
 from .comparison import Entry
 from .evaluation import Evaluation

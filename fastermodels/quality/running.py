@@ -12,7 +12,8 @@ from typing import Any, Literal
 
 from ..core.files import PathLike
 from ..core.messages import warn
-from ..data.labels import Classes, data_classes, model_classes
+from ..core.numbers import whole_number
+from ..data.class_names import Classes, data_classes, model_classes
 from .candidate import Rule
 from .comparison import Comparison, Entry
 from .doubts import chance_doubts
@@ -22,8 +23,8 @@ from .sides import Sides, is_saved, named_candidates
 from ..scoring.settings import Key, Outputs, Settings, check_outputs
 from ..scoring.stopping import Stopper
 from ..scoring.team import working_together
-from ..stats.proportion import finite_number, whole_number
 from ..stats.sequential import EARLY_SHARE
+from ..stats.verdict import checked_floor
 
 # %% ../../nbs/quality/running.ipynb #a9222565
 def _images(dl: Any) -> Any:
@@ -39,9 +40,9 @@ def _record(models: Mapping[Key, Any], images: Any, settings: Settings) -> dict[
     from fastermodels.quality.recording import record_models
     return record_models(models, images, settings)
 
-# %% ../../nbs/quality/running.ipynb #4e5eecae
+# %% ../../nbs/quality/running.ipynb #c8126bdb
 def evaluate(
-    model: Any,                      # a torch model in eval mode, an ONNX session, a model file, or a function on a batch
+    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches; labels are optional
     *,
     device: Any = 'cpu',             # where the model is; batches are moved there
@@ -60,10 +61,6 @@ def evaluate(
     return record
 
 # %% ../../nbs/quality/running.ipynb #e85526d0
-def _checked_floor(floor: Any) -> float:
-    if abs(floor := finite_number(floor, 'floor')) < 100: return floor
-    raise ValueError(f'floor must lie between -100 and 100 percentage points, not {floor:g}. -1 accepts a loss of one point.')
-
 def _stopper(sides: Sides, images: Any, rule: Rule, seed: int) -> Stopper:
     "The early-stopping rule, knowing what a saved reference got right."
     saved = dict(sides.records())
@@ -74,8 +71,9 @@ def _stopper(sides: Sides, images: Any, rule: Rule, seed: int) -> Stopper:
         stopper.add(None, indices, right[match_ids(images.ids(indices), saved[None].ids)])
     return stopper
 
-def _gather(given: Mapping[Key, Any], dl: Any, settings: Settings, stopping: tuple[Rule, int] | None) -> tuple[Evaluation,
-                                                                                                               dict[Key, Entry]]:
+_Entries = dict[Key, Entry]
+
+def _gather(given: Mapping[Any, Any], dl: Any, settings: Settings, stopping: tuple[Rule, int] | None) -> tuple[Evaluation, _Entries]:
     "Load or run each side. Returns the reference's record, and every side's entry, paired with it."
     models, sides = {key: side for key, side in given.items() if not is_saved(side)}, Sides(settings.keep_going)
     if not models and (settings.latency or stopping):
@@ -88,10 +86,10 @@ def _gather(given: Mapping[Key, Any], dl: Any, settings: Settings, stopping: tup
     if images: sides.entries |= _record(models, images, replace(settings, stopper=_stopper(sides, images, *stopping) if stopping else None))
     return sides.paired(list(models)), sides.entries
 
-# %% ../../nbs/quality/running.ipynb #36c8dd4c
+# %% ../../nbs/quality/running.ipynb #fd3836b9
 def compare(
-    reference: Any,                  # a model, an `Evaluation`, or the path of a model, a saved evaluation or a prediction table
-    candidates: Any,                 # a dict of the same by name; or a list, or just one
+    reference: Any,                  # the source: a model, an `Evaluation`, or the path of a model, a saved evaluation or a table
+    candidates: Any,                 # a dict from names to models, records or paths; or a list of them, or just one
     dl: Any = None,                  # a dataloader, a data set or a list of batches; not needed if no side is a model
     floor: float = -1.0,             # the lowest difference in top-1 that you accept, in percentage points
     *,
@@ -110,13 +108,13 @@ def compare(
 ) -> Comparison:
     "Say for each candidate whether it is still the same model as `reference`, and what it bought."
     with working_together(distributed, device) as team:
-        floor, named = _checked_floor(floor), named_candidates(candidates)
+        floor, named = checked_floor(floor), named_candidates(candidates)
         if on_error not in ('raise', 'record'): raise ValueError(f"on_error must be 'raise' or 'record', not {on_error!r}.")
         check_outputs(outputs, named)
         settings = Settings(device, classes, threshold, outputs, on_error == 'record', bool(latency), checkpoint=checkpoint,
                             checkpoint_every=checkpoint_every, team=team)
         stopping = (Rule.for_candidates(floor, len(named), simultaneous), seed) if early_stop else None
-        record, entries = _gather({None: reference, **{name: side for name, side in named.items()}}, dl, settings, stopping)
+        record, entries = _gather({None: reference, **named}, dl, settings, stopping)
     if record.name in named: record = replace(record, name=f'{record.name} (reference)')
     result = Comparison(record, {name: entries[name] for name in named}, floor, bool(simultaneous), entries[None].latency, dl)
     for doubt in result.warnings: warn(doubt)

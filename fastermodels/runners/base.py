@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +39,10 @@ class BatchLimits:
         step = self.most or n
         real = [np.arange(start, min(start + step, n)) for start in range(0, n, step)]
         return [(np.resize(rows, max(len(rows), self.least)), len(rows)) for rows in real]
+
+    def split(self, inputs: Inputs, n: int) -> Iterator[tuple[Inputs, int, int]]:
+        "For each of those calls: its inputs, the images in them, and how many are not padding."
+        for rows, real in self.pieces(n): yield inputs if len(rows) == real == n else take_rows(inputs, rows, n), len(rows), real
 
 # %% ../../nbs/runners/base.ipynb #42490da7
 class Spec(NamedTuple):
@@ -122,6 +127,10 @@ class Runner(ABC):
         "What runs the model, and on how many threads if that is known."
         return 'a Python function', None
 
+    def write(self, inputs: Inputs, folder: Path) -> str:
+        "Write the model, which takes the batch `inputs`, into an artifact's `folder`, and give its format."
+        raise TypeError('A function cannot be saved. Pass the model itself, or its file.')
+
     def _hash(self) -> str | None: return None
 
     @cached_property
@@ -131,5 +140,4 @@ class Runner(ABC):
 
     def outputs(self, inputs: Inputs, n: int) -> Iterator[tuple[Any, int, int]]:
         "Run a batch of `n` images. For each call: its output, the images that it got, and how many were not padding."
-        for rows, real in self.limits.pieces(n):
-            yield self(inputs if len(rows) == real == n else take_rows(inputs, rows, n)), len(rows), real
+        for piece, given, real in self.limits.split(inputs, n): yield self(piece), given, real

@@ -14,6 +14,7 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
 from math import prod
+from pathlib import Path
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
@@ -25,6 +26,7 @@ from ..core.messages import needs_extra, one_line, warn
 from .base import BatchLimits, Runner, Spec, UnknownAccelerator, in_input_order
 from .litert_files import LiteFile, mapped_files, name_of, type_name
 from .litert_inputs import as_declared
+from .manifests import MODEL_FILES
 
 with needs_extra('litert'):
     from ai_edge_litert.compiled_model import CompiledModel, HardwareAccelerator
@@ -105,6 +107,10 @@ class LiteRunner(Runner):
     def stored_inputs(self, arrays: Sequence[Any]) -> list[np.ndarray]: return self.prepare(tuple(arrays))
     def raw(self, arrays: Sequence[Any]) -> list[np.ndarray]: return self._invoke(self.prepare(tuple(arrays)))
     def _hash(self) -> str | None: return sha256(self.known_file.content).hexdigest() if self.known_file else None
+
+    def write(self, inputs: Inputs, folder: Path) -> str:
+        (folder/MODEL_FILES['tflite']).write_bytes(self.file.content)
+        return 'tflite'
 
     def _warn_that_state_stays(self) -> None:
         warn(f'The state of this {type(self.model).__name__} cannot be reset, so the check is only right if it has not run yet. '

@@ -14,7 +14,7 @@ import onnx
 import torch
 from onnx import GraphProto, NodeProto
 
-from .onnx_graphs import names_read
+from .onnx_graphs import attribute, names_read
 from .traces import PRODUCTS, Grid, Op, Value
 
 # %% ../../nbs/runners/onnx_kinds.ipynb #7e93ef3f
@@ -26,9 +26,6 @@ _MOVES = ('reshape', 'transpose', 'squeeze', 'unsqueeze', 'concat', 'split', 'sl
 def _kind(op_type: str) -> str:
     plain = re.sub('^QLinear|Integer(ToFloat)?$|NBits$', '', op_type)
     return _KINDS.get(plain) or re.sub('(?<=[a-z])(?=[A-Z])', '_', plain).lower()
-
-def _attribute(node: NodeProto, name: str, default: float) -> float:
-    return next((onnx.helper.get_attribute_value(found) for found in node.attribute if found.name == name), default)
 
 # %% ../../nbs/runners/onnx_kinds.ipynb #deae7c51
 def _dequantized(stored: np.ndarray | None, scale: np.ndarray | None, zero: np.ndarray | None, axis: int) -> np.ndarray | None:
@@ -50,17 +47,17 @@ class _Constants:
         if name in self.stored: return onnx.numpy_helper.to_array(self.stored[name])
         if (maker := self.maker.get(name)) is None: return None
         if maker.op_type in ('Identity', 'Cast'): return self.input(maker, 0)
-        return self.scaled(maker, 0, int(_attribute(maker, 'axis', 1))) if maker.op_type == 'DequantizeLinear' else None
+        return self.scaled(maker, 0, int(attribute(maker, 'axis', 1))) if maker.op_type == 'DequantizeLinear' else None
 
     def scaled(self, node: NodeProto, position: int, axis: int) -> np.ndarray | None:
         "An input that is followed by its scale and its zero point."
         return _dequantized(self.input(node, position), self.input(node, position + 1), self.input(node, position + 2), axis)
 
     def weight(self, node: NodeProto, kind: str) -> torch.Tensor | None:
-        transposed = kind == 'linear' and not _attribute(node, 'transB', 0)
+        transposed = kind == 'linear' and not attribute(node, 'transB', 0)
         if kind == 'batch_norm':
             scale, variance = self.input(node, 1), self.input(node, 4)
-            found = None if scale is None or variance is None else scale / np.sqrt(variance + _attribute(node, 'epsilon', 1e-5))
+            found = None if scale is None or variance is None else scale / np.sqrt(variance + attribute(node, 'epsilon', 1e-5))
         elif node.op_type.endswith(('Integer', 'ToFloat', 'NBits')): found = None
         else: found = self.scaled(node, 3, int(transposed)) if node.op_type[0] == 'Q' else self.input(node, int(kind != 'embedding'))
         return None if found is None else torch.from_numpy(np.array(found.T if transposed else found, np.float32))
@@ -70,7 +67,7 @@ class _Constants:
         if not node.op_type.startswith(('QLinear', 'QGemm', 'QuantizeLinear')): return None
         at = {'QuantizeLinear': 1, 'QLinearConcat': 0, 'QGemm': 7, 'QLinearWhere': 7}.get(node.op_type, 6 if len(node.input) > 5 else 3)
         scale, zero = self.input(node, at), self.input(node, at + 1)
-        if zero is None and not _attribute(node, 'output_dtype', 0): zero = np.zeros((), np.uint8)
+        if zero is None and not attribute(node, 'output_dtype', 0): zero = np.zeros((), np.uint8)
         if scale is None or zero is None or scale.size > 1 or zero.dtype.kind not in 'iu': return None
         return Grid(float(scale.item()), zero.item(), np.iinfo(zero.dtype).min, np.iinfo(zero.dtype).max)
 

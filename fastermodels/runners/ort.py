@@ -7,7 +7,6 @@ __all__ = ['OnnxRunner']
 
 # %% ../../nbs/runners/ort.ipynb #a6bc731b
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,8 @@ import torch
 
 from ..core.arrays import Inputs, to_numpy
 from .base import BatchLimits, Runner, Spec, in_input_order, plain_outputs
+from .manifests import MODEL_FILES
+from .onnx_files import copy_onnx, onnx_fingerprint
 from .ort_sessions import can_use_gpu, provider_name, source_model, unused_provider
 
 # %% ../../nbs/runners/ort.ipynb #8973414f
@@ -55,14 +56,6 @@ def _as_declared(value: Any, declared: Any) -> np.ndarray:
                          'Check the image size and the order of the axes.')
     return cast
 
-# %% ../../nbs/runners/ort.ipynb #c5da45f8
-def _file_hash(session: onnxruntime.InferenceSession) -> str:
-    digest, model = sha256(session._model_bytes or Path(session._model_path).read_bytes()), source_model(session)
-    tensors = model.graph.initializer if model and session._model_path else ()
-    for name in sorted({entry.value for tensor in tensors for entry in tensor.external_data if entry.key == 'location'}):
-        digest.update(Path(session._model_path).parent.joinpath(name).read_bytes())
-    return digest.hexdigest()
-
 # %% ../../nbs/runners/ort.ipynb #f6252a58
 def _is_scalar(session: onnxruntime.InferenceSession, name: str) -> bool:
     "A session gives an empty shape both for a scalar and for an unknown rank."
@@ -98,6 +91,10 @@ class OnnxRunner(Runner):
         provider = self.model.get_providers()[0].removesuffix('ExecutionProvider')
         return f'onnxruntime {onnxruntime.__version__} ({provider})', self.model.get_session_options().intra_op_num_threads or None
 
+    def write(self, inputs: Inputs, folder: Path) -> str:
+        copy_onnx(self.model, folder/MODEL_FILES['onnx'])
+        return 'onnx'
+
     def _hash(self) -> str | None:
-        try: return _file_hash(self.model)
+        try: return onnx_fingerprint(self.model)
         except OSError: return None  # deleted since the session was made

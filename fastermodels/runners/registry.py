@@ -19,7 +19,8 @@ from ..core.files import read_whole
 from .artifacts import Wrapper, load_artifact
 from .base import Runner
 from .manifests import Manifest, is_artifact
-from .pytorch import FunctionRunner, TorchRunner, as_module, has_int8_kernels, load_torch, torch_format
+from .pytorch import FunctionRunner, TorchRunner, as_module
+from .torch_files import has_int8_kernels, load_torch, torch_format
 from .torch_trace import trace_module
 from .traces import Trace
 

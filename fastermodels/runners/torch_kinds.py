@@ -13,6 +13,7 @@ from typing import Any
 
 import torch
 
+from .torch_state import dequantized, is_subclass
 from .traces import PRODUCTS, Grid, Weight
 
 # %% ../../nbs/runners/torch_kinds.ipynb #1c0ce82a
@@ -50,13 +51,12 @@ def kind_of_call(name: str, args: Sequence[Any], result: torch.Tensor, constant:
 # %% ../../nbs/runners/torch_kinds.ipynb #7d3bf15b
 def is_packed(weight: object) -> bool:
     "Whether `weight` is one of torch's packed objects or torchao's tensors."
-    return isinstance(weight, torch.ScriptObject) or hasattr(weight, '__tensor_flatten__')
+    return isinstance(weight, torch.ScriptObject) or is_subclass(weight)
 
 def _real_weight(weight: Any, transposed: bool) -> torch.Tensor | None:
     if not isinstance(weight, torch.Tensor):
         weight = weight.unpack()[0] if weight._has_method('unpack') else torch.ops.quantized.embedding_bag_unpack(weight)
-    if weight.is_quantized or is_packed(weight): weight = weight.dequantize()
-    if not weight.is_floating_point(): return None  # its scale is applied elsewhere
+    if not (weight := dequantized(weight)).is_floating_point(): return None  # its scale is applied elsewhere
     weight = weight.detach().to_dense().float().cpu()
     return weight.T if transposed else weight
 

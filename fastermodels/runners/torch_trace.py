@@ -21,6 +21,7 @@ from ..core.arrays import Inputs, arrays_in, map_arrays
 from .following import Follower, following_modules, traceable, unfused
 from .pytorch import call_model
 from .torch_kinds import grid_of, is_packed, kind_of_call, kind_of_name, weight_of
+from .torch_state import is_subclass
 from .traces import CONVERSIONS, PRODUCTS, Grid, Job, Op, Trace, Value, steps_behind
 
 # %% ../../nbs/runners/torch_trace.ipynb #079542c7
@@ -152,7 +153,7 @@ class _Tape(Follower):
         kind = kind_of_call(name, args, made[0], [not isinstance(argument, _Slot) for argument in call.args])
         stored, weight = weight_of(kind, name, args)
         origin = self.origin(args[1] if kind == 'int_mm' else stored)
-        if hasattr(origin, '__tensor_flatten__') and origin is not stored: self.packed[self.layer] = cast(torch.Tensor, origin)
+        if is_subclass(origin) and origin is not stored: self.packed[self.layer] = cast(torch.Tensor, origin)
         moves = kind in _MOVES or getattr(call.function, 'is_view', False)
         with_relu = '_relu' in name and kind != 'leaky_relu'
         trace.ops.append(Op(kind, self.layer, inputs, call.outputs, weight, origin is not None, with_relu, moves))
@@ -180,8 +181,8 @@ class _WholeLayers(TorchFunctionMode):
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, tape, kwargs = getattr(function, '__name__', '').partition('.')[0], self.tape, kwargs or {}
-        if name == 'access_subclass_inner_tensor': tape.note_origin(function(*args), args[0])
-        if tape.inside_layer or kind_of_name(name) not in PRODUCTS or not any(hasattr(a, '__tensor_flatten__') for a in args):
+        if name == 'access_subclass_inner_tensor': tape.note_origin(function(*args), tape.origins.get(_memory(args[0]), args[0]))
+        if tape.inside_layer or kind_of_name(name) not in PRODUCTS or not any(map(is_subclass, args)):
             return function(*args, **kwargs)
         tape.inside_layer = True
         try: return tape.record(name, function, args, kwargs)

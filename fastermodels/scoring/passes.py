@@ -14,8 +14,8 @@ from typing import Any
 
 from ..core.arrays import Inputs
 from ..data.batches import Batch
+from ..data.class_names import model_classes
 from ..data.images import Images
-from ..data.labels import model_classes
 from ..runners.registry import as_device
 from ..runners.staging import staged
 from .checkpoints import Progress, answers_as_before, checksum, difference, load_progress, refusal, save_progress

@@ -15,11 +15,12 @@ import numpy as np
 
 from ..core.arrays import arrays_in
 from ..core.messages import warn
+from ..core.numbers import finite_number
 from ..data.batches import Batch
-from ..data.labels import Classes, LabelMap, data_classes, model_classes
+from ..data.class_names import Classes, data_classes, model_classes
+from ..data.labels import LabelMap
 from ..runners.registry import Device, as_runner
 from .outputs import Answers, as_rows, read_answers, rival_widths
-from ..stats.proportion import finite_number
 
 # %% ../../nbs/scoring/scorer.ipynb #09ef42ca
 CRASHED = 'The model was given'

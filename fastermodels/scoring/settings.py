@@ -14,11 +14,11 @@ from typing import Any, Literal
 
 from ..core.files import PathLike
 from ..core.messages import first_few
-from ..data.labels import Classes
+from ..core.numbers import whole_number
+from ..data.class_names import Classes
 from .divergence import KINDS, OutputKind
 from .stopping import Stopper
 from .team import Team
-from ..stats.proportion import whole_number
 
 # %% ../../nbs/scoring/settings.ipynb #8de10e63
 Key = str | None

@@ -97,7 +97,9 @@ def eager_int8(layers, x, qconfig=None):
 def pt2e_int8(model, x, any_batch=False):
     from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
     from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
-    graph = torch.export.export(deepcopy(model), (x,), dynamic_shapes=({0: torch.export.Dim.DYNAMIC},) if any_batch else None).module()
+    shapes = ({0: torch.export.Dim.DYNAMIC},) if any_batch else None
+    strict = torch.__version__ < '2.10'  # or the quantizer finds no layer there
+    graph = torch.export.export(deepcopy(model), (x,), dynamic_shapes=shapes, strict=strict).module()
     observed = prepare_pt2e(graph, x86.X86InductorQuantizer().set_global(x86.get_default_x86_inductor_quantization_config()))
     with torch.no_grad(): observed(x)
     return convert_pt2e(observed)

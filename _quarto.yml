@@ -2,7 +2,7 @@ project:
   type: website
   render: ["*.ipynb", "*/*.ipynb", "!tests/"]
 
-filters: [readme_links.lua]
+filters: [site.lua]
 
 format:
   html:

@@ -57,7 +57,7 @@ def correct_vector(
     classes: Classes = None,         # the model's class names in order, or 'as_is' if the labels already are its indices
     threshold: float | None = None,  # for one output per image: the raw value above which it means class 1
     allow_shuffle: bool = False,     # accept a loader that shuffles; the result can then not be paired
-) -> np.ndarray:                     # bool
+) -> np.ndarray:                     # one bool per image
     "Whether `model` is right on each image, in dataloader order."
     scorer, batches = _start(model, dl, device, classes, threshold, allow_shuffle)
     result, predicted, largest_label = bytearray(), Counter[int](), 0

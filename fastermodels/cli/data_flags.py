@@ -31,7 +31,7 @@ def add_data_arguments(parser: ArgumentParser) -> None:
         help='a folder with one sub-folder of images per class, or an .npz; needed to run a model')
     add(data, '--classes', existing, metavar='FILE', help="the model's classes in order, one per line; the first word matches the folder")
     add(data, '--batch-size', count, default=32, metavar='N', help='images per batch (default: 32)')
-    steps = parser.add_argument_group('preprocessing', "ImageNet's by default, and printed with the result.")
+    steps = parser.add_argument_group('preprocessing', "ImageNet's by default. Give the model's own, the same in every command.")
     add(steps, '--resize', _size, metavar='SIZE', help='the shorter side, HxW, or none (default: 256)')
     add(steps, '--crop', _size, metavar='SIZE', help='centre crop: one side, HxW, or none (default: 224)')
     add(steps, '--mean', _numbers, nargs='+', metavar='M', help='of pixels in [0, 1]: one value, or one per channel')

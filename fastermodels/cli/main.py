@@ -35,7 +35,7 @@ DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the 
 COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, *GOLDEN, *SUITE, CARD, GATE)}
 GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.',
           'suite': 'Make, run or score a parity suite for a language model.'}
-_EXIT_CODES = 'exit codes: 0 every check passed, 1 could not run, 2 bad arguments, 3 a check did not pass, 130 interrupted'
+_EXIT_CODES = 'exit codes:\n  0 every check passed, 1 could not run, 2 bad arguments,\n  3 a check did not pass, 130 interrupted'
 
 # %% ../../nbs/cli/main.ipynb #c5f0a68e
 def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:

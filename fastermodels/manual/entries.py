@@ -6,23 +6,33 @@
 __all__ = ['parameter_table', 'entries']
 
 # %% ../../nbs/manual/entries.ipynb #61a9e2b7
-import inspect
+import inspect, re
 from dataclasses import is_dataclass
 from typing import Any
 
 from fastcore.docments import docments
 
-from .surface import callables, parameters, public_object, signature
+from .surface import callables, entry_path, parameters, public_modules, public_object, signature
 
 # %% ../../nbs/manual/entries.ipynb #2b46f68c
+def _with_code(comment: str) -> str:
+    "A quoted word is a value to pass, whose quotes must not be curled."
+    return re.sub(r"`[^`]*`|(?<!\w)('\w+')(?!\w)", lambda found: f'`{found[1]}`' if found[1] else found[0], comment)
+
+def _returned_type(function: Any) -> str:
+    kind = None if inspect.isclass(function) else inspect.signature(function).return_annotation
+    if kind in (None, Any): return ''
+    name = re.sub(r"[\w.]+\.|'", '', inspect.formatannotation(kind))
+    return f'[`{name}`](/{entry_path(name)})' if name in public_modules() else f'`{name}`'
+
 def parameter_table(name: str, function: Any) -> str:
     if is_dataclass(function) or not (found := parameters(function)): return ''
     comments = docments(function, args_kwargs=True)
     if bare := [one.name for one in found if not comments.get(one.name)]:
         raise ValueError(f'The parameters {bare} of {name} are not documented. Put a comment beside each.')
-    rows = [f"| `{str(one).partition('=')[0]}` | {comments[one.name]} |" for one in found]
-    returned = [f"| *returns* | {comments['return']} |"] if comments.get('return') else []
-    return '\n'.join(['| parameter | meaning |', '|---|---|', *rows, *returned])
+    rows = [f"| `{str(one).partition('=')[0]}` | {_with_code(comments[one.name])} |" for one in found]
+    returned = ': '.join(filter(None, [_returned_type(function), comments.get('return')]))
+    return '\n'.join(['| parameter | meaning |', '|---|---|', *rows, *[f'| *returns* | {returned} |'] * bool(returned)])
 
 # %% ../../nbs/manual/entries.ipynb #6f0f3884
 def _entry(name: str, function: Any, called: bool) -> str:

@@ -16,7 +16,7 @@ from nbdev.process import Processor
 
 import fastermodels
 from .entries import entries
-from .surface import public_modules
+from .surface import entry_path, public_modules
 
 # %% ../../nbs/manual/pages.ipynb #20c8c1fd
 _MENTION = re.compile(r'^```.*?^```|^[|#][^\n]*|\[[^]\n]*\]\([^)\n]*\)|`(\w+)`|`[^`\n]*`', re.MULTILINE | re.DOTALL)
@@ -26,7 +26,7 @@ def linked(text: str, root: str, unlinked: set[str]) -> str:
     def link(found: re.Match[str]) -> str:
         if (name := found[1]) not in unlinked: return found[0]
         unlinked.remove(name)
-        return f"[{found[0]}]({root}{public_modules()[name].replace('.', '/')}.ipynb#{name})"
+        return f"[{found[0]}]({root}{entry_path(name)})"
     return _MENTION.sub(link, text)
 
 # %% ../../nbs/manual/pages.ipynb #c300cd84
@@ -39,6 +39,10 @@ def _exported(cell: Any, public: list[str]) -> Iterator[str]:
     names = ', '.join(f'<code>{name}</code>' for name in _defined(cell))
     summary = f'<summary>Source of {names}</summary>' if names else '<summary>Source</summary>'
     yield f'<details class="source">{summary}\n\n````python\n{cell.source}\n````\n\n</details>'
+
+# %% ../../nbs/manual/pages.ipynb #e8d49f72
+def _inline_html(output: dict[str, Any]) -> None:
+    if html := output.get('data', {}).get('text/html'): output['data'] = {'text/markdown': f"```{{=html}}\n{''.join(html)}\n```"}
 
 # %% ../../nbs/manual/pages.ipynb #6aa0d74b
 _INTERNAL = '::: {{.internal}}\nThe code of `fastermodels.{}` is internal, and not among [the public names]({}guide/api.ipynb).\n:::'
@@ -54,6 +58,7 @@ class Page(Processor):
 
     def cell(self, cell: Any) -> None:
         directives = cell.get('directives_', ())
+        for output in cell.get('outputs', ()): _inline_html(output)
         if cell.cell_type == 'markdown': cell.source = linked(cell.source, self.root, self.unlinked)
         elif 'default_exp' in directives: cell.source = None
         elif 'export' in directives: self.nb.cells[cell.idx_] = mk_cell('\n\n'.join(_exported(cell, self.public)), 'markdown')

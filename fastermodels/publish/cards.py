@@ -36,13 +36,18 @@ def _loading(repo_id: str | None, manifest: Manifest | None) -> str:
         lines += ['', f'Input: {as_text(inputs)}.' + (f' Preprocessing: {as_text(manifest.preprocessing)}.' * bool(manifest.preprocessing))]
     return '\n'.join(lines)
 
+def _notes(comparison: Comparison, name: str) -> list[str]:
+    "All that qualifies the figures of this candidate, and nothing about the others."
+    sides = [(comparison.reference.name, comparison.reference), (name, comparison._record(name))]
+    return [*(f'{who}: {note}' for who, record in sides for note in record.notes.values()), *comparison._doubts(name)]
+
 def _section(comparison: Comparison, name: str, dataset: str | None, plot: str | None, measured: list[Measurement], loading: str) -> str:
     blocks = [START, '## Is it still the same model?',
-              f"Both models ran on the same images{f' of {as_text(dataset)}' * bool(dataset)}. A pass needs the whole interval of the "
+              f"Both models ran on the same images{f' ({as_text(dataset)})' * bool(dataset)}. A pass needs the whole interval of the "
               'difference in top-1 above the floor. Memory is the peak of the activations; it and the MACs are for one image. '
               "Folded batch norms, and biases packed into torch's int8 layers, are not among the params.",
               *map('\n'.join, figure_tables(comparison, name)), plot,
-              *(f'Note: {as_text(doubt)}' for doubt in comparison.warnings if 'Candidate' not in doubt or repr(name) in doubt),
+              *(f'Note: {as_text(note)}' for note in _notes(comparison, name)),
               measured and '### On devices', '\n'.join(measurement_table(measured)), loading, END]
     return '\n\n'.join(str(block) for block in blocks if block)
 

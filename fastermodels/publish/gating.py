@@ -25,6 +25,7 @@ from .gate_result import Check, Gate
 from .measurements import Measurement, read_measurements
 from ..quality.comparison import Comparison
 from ..quality.doubts import floor_doubts
+from ..quality.evaluation import preprocessing_of
 from ..runners.manifests import CARD, LOG, PLOT, RECORD, TWIN, Manifest
 from ..stats.verdict import checked_floor
 
@@ -92,6 +93,8 @@ class _Artifact:
             return FAILED, 'The data has other labels than the record.'
         changed = [image for image, differs in zip(record.ids, record.predictions != now.predictions[rows], strict=True) if differs]
         evidence = f'{len(changed):,} of {record.n:,} predictions differ from the record' + f' ({first_few(changed)})' * bool(changed) + '.'
+        if changed and preprocessing_of(now) != preprocessing_of(record):
+            evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
         return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
 
 def _checked(name: str, find: Callable[[], Finding]) -> Check:

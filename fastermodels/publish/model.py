@@ -54,10 +54,10 @@ class FasterModel(Wrapper):
     def __init__(
         self,
         model: Any,   # a torch model in eval mode, an ONNX or a LiteRT model, or its file
-        sample: Any,  # a batch of its inputs; images are not saved, but ids and masks go into the probe
+        sample: Any,  # a batch of its inputs; images are not saved, but ids and masks go into the stored probe
         *,
         class_names: Sequence[str] | None = None,  # in the order of its head; by default those of the comparison that it is saved with
-        preprocessing: Any = None,                 # text or JSON that tells users how to make its input; likewise
+        preprocessing: Any = None,                 # text or JSON that tells users how to make its input; by default the comparison's
     ) -> None:
         super().__init__()
         loaded = load_model(model, torch.device('cpu'))
@@ -77,14 +77,6 @@ class FasterModel(Wrapper):
         "Of the artifact that was last saved or loaded, while that holds this model."
         if self._folder == Path() or not is_artifact(self._folder): return None
         return manifest if (manifest := whole_artifact(self._folder)).fingerprint == self._runner().fingerprint else None
-
-    def train(
-        self,
-        mode: bool = True,  # must be false
-    ) -> Self:
-        "Refuse training mode; `eval()` changes nothing."
-        if mode: raise ValueError('A FasterModel is for inference, and stays in eval mode.')
-        return self
 
     def forward(
         self,
@@ -157,3 +149,11 @@ class FasterModel(Wrapper):
                     raise ValueError(f"'{self._folder}' no longer holds this model. Call `save_pretrained` again first.")
             else: write_artifact(Path(scratch), self._runner(), self._sample, self.class_names, self.preprocessing, None, None, None)
             return upload(self._folder if saved else Path(scratch), repo_id, private, token)
+
+    def train(
+        self,
+        mode: bool = True,  # must be false
+    ) -> Self:
+        "Refuse training mode; `eval()` changes nothing."
+        if mode: raise ValueError('A FasterModel is for inference, and stays in eval mode.')
+        return self

@@ -55,8 +55,10 @@ def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> An
     return record
 
 def _with_costs_of_file(comparison: Comparison, name: str, loaded: Runner, image: Inputs) -> Comparison:
-    entry = comparison._entries[name]
-    record = replace(entry.record, **dict.fromkeys(COSTS) | costs_of(loaded.model, image))  # type: ignore[type-var]
+    entry, record = comparison._entries[name], comparison._record(name)
+    costs: dict[str, Any] = dict.fromkeys(COSTS) | costs_of(loaded.model, image)
+    costs['notes'] |= {figure: note for figure, note in record.notes.items() if figure not in COSTS}
+    record = replace(record, **costs)
     return replace(comparison, _entries={**comparison._entries, name: replace(entry, record=record)}, _data=None)
 
 # %% ../../nbs/publish/saving.ipynb #d6c9e991

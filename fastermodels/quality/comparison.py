@@ -19,7 +19,7 @@ from ..core.records import Format
 from ..cost.timings import Timing
 from .candidate import Candidate, Rule, judge
 from .classes import PerClass, class_rows
-from .doubts import chance_doubts, floor_doubts, tie_doubts
+from .doubts import chance_doubts, floor_doubts, preprocessing_doubts, tie_doubts
 from .evaluation import Evaluation, from_record, to_record
 from .layout import comparison_tables
 from ..scoring.divergence import EPSILON
@@ -78,11 +78,13 @@ class Comparison(Shown, Mapping[str, Candidate]):
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         "The doubts about this result."
-        doubts = [*floor_doubts(self.floor), *chance_doubts('The reference', self.reference)]
-        for name, candidate in self.items():
-            if candidate.evaluation: doubts += chance_doubts(f'Candidate {name!r}', candidate.evaluation)
-            doubts += tie_doubts(self.reference, candidate, self._rule)
-        return tuple(doubts)
+        return tuple(dict.fromkeys(doubt for name in self for doubt in self._doubts(name)))
+
+    def _doubts(self, name: str) -> Iterator[str]:
+        yield from (*floor_doubts(self.floor), *chance_doubts('The reference', self.reference))
+        if not (record := self[name].evaluation): return
+        yield from (*chance_doubts(who := f'Candidate {name!r}', record), *preprocessing_doubts(who, self.reference, record))
+        yield from tie_doubts(self.reference, self[name], self._rule)
 
     def _record(self, name: str) -> Evaluation:
         if record := self[name].evaluation: return record

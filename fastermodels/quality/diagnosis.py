@@ -15,7 +15,7 @@ from ..core.display import Shown, Table, percent, strict_json
 from ..core.messages import first_few
 
 # %% ../../nbs/quality/diagnosis.ipynb #588547fe
-_MARGIN_DB = 10
+_MARGIN_DB, _ROWS_SHOWN = 10, 10
 
 @dataclass(frozen=True)
 class BlamedLayer:
@@ -43,6 +43,11 @@ def _readers_note(worst: BlamedLayer) -> str | None:
     if not worst.readers or rank_db(worst) >= 20: return None
     return f'If leaving {worst.name!r} in float is not enough, add what keeps its output quantized: {first_few(worst.readers)}.'
 
+def _order_note(worst: list[BlamedLayer]) -> str | None:
+    if worst[:_ROWS_SHOWN] == sorted(worst, key=lambda layer: layer.own_sqnr_db)[:_ROWS_SHOWN]: return None
+    return (f"The order is by own ratio, but a layer that inherits its input's scale counts as {_MARGIN_DB} dB better, and none counts as "
+            f'more than {_MARGIN_DB} dB above its median channel.')
+
 def _cancelling_note(layers: tuple[BlamedLayer, ...]) -> str | None:
     "A layer that is wrong alone and right in the real pass undoes an earlier change."
     if not (undoing := next((one for one in layers if -math.inf < one.own_sqnr_db < min(15, one.sqnr_db - 15)), None)): return None
@@ -54,8 +59,6 @@ def _decibels(ratio: float | None, channel: float | None = None) -> str:
     return f'{ratio:z.1f}' + ('' if channel is None else f' ({_decibels(channel)})')
 
 # %% ../../nbs/quality/diagnosis.ipynb #3cbcf29f
-_ROWS_SHOWN = 10
-
 @dataclass(frozen=True, repr=False)
 class Blame(Shown):
     "Where a candidate departs from its reference, layer by layer."
@@ -92,7 +95,7 @@ class Blame(Shown):
     def _notes(self, worst: list[BlamedLayer]) -> list[str]:
         notes = [self.first_nonfinite and f'The first NaN or infinity appears at {self.first_nonfinite!r}.',
                  _readers_note(worst[0]) if worst else 'No layer that was matched adds any error.', _cancelling_note(self.layers),
-                 self.unmatched and f'Not matched, and so not judged: {first_few(self.unmatched, 8)}.',
+                 self.unmatched and f'Not matched, and so not judged: {first_few(self.unmatched, 8)}.', _order_note(worst),
                  f"Signal-to-noise ratios in dB, with the median channel's in brackets. At the last layer, {self.layers[-1].name!r}, "
                  f'the ratio so far is {_decibels(self.layers[-1].sqnr_db)}.']
         return [str(note) for note in notes if note]

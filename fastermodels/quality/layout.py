@@ -7,12 +7,12 @@ __all__ = ['Cells', 'MISSING', 'delta_range', 'candidate_table', 'comparison_tab
 
 # %% ../../nbs/quality/layout.ipynb #90302e63
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..core.display import Table, p_value, percent, percent_range, points_range
 from ..cost.timings import milliseconds, timing_table
-from .evaluation import COSTS, Evaluation
+from .evaluation import COSTS, Evaluation, preprocessing_of
 
 # %% ../../nbs/quality/layout.ipynb #a607cfaf
 Cells = dict[str, str]
@@ -72,7 +72,8 @@ def candidate_table(candidate: Any) -> Table:
     if not candidate.error: cells |= _change_cells(candidate) | _cost_cells(candidate)
     if candidate.latency: cells['p50 ms'] = milliseconds(candidate.latency.p50_ms)
     notes = [candidate.reason, *([_stopping_note(candidate)] if candidate.offered else []),
-             *_grouped((COSTS.get(name, 'KL'), why) for name, why in candidate.missing.items())]
+             *_grouped((COSTS.get(name, 'KL'), why) for name, why in candidate.missing.items()),
+             *(candidate.evaluation.notes.values() if candidate.evaluation else ())]
     return Table(['', cells.pop('model')], [list(pair) for pair in cells.items()], notes=notes)
 
 # %% ../../nbs/quality/layout.ipynb #41affc88
@@ -85,18 +86,16 @@ def _rule_note(rule: Any, simultaneous: bool, early_stop: bool) -> str:
     gain = ' A floor above 0 asks for a gain.' if rule.floor > 0 else ''
     return f'Deltas are in percentage points. A pass needs the whole interval above {rule.floor:g}. {kind}: {level}.{gain}'
 
-def _preprocessing_notes(reference: Evaluation, candidates: Sequence[Any]) -> list[str]:
-    def text(known: Mapping[str, Any]) -> str: return known.get('transform') or ', '.join(known.get('inputs', ()))
-    others = [(c.name, f'preprocessed by {text(own)}.') for c in candidates
-              if (own := c.evaluation.preprocessing) and own != reference.preprocessing]
-    worth_saying = reference.preprocessing.get('transform') or (others and reference.preprocessing)
-    return [f'Preprocessing: {text(reference.preprocessing)}.'] * bool(worth_saying) + _grouped(others)
+def _notes_on(figure: str, reference: Evaluation, scored: Sequence[Any]) -> list[str]:
+    records = [(reference.name, reference), *((c.name, c.evaluation) for c in scored)]
+    return _grouped((name, record.notes[figure]) for name, record in records if figure in record.notes)
 
 def _verdict_table(comparison: Any, rule: Any, scored: Sequence[Any]) -> Table:
     reference, candidates = comparison.reference, list(comparison.values())
     notes = [_rule_note(rule, comparison.simultaneous, any(c.offered for c in scored)),
              *_grouped((c.name, c.reason) for c in candidates if c.error or c.verdict == 'undecided'),
-             *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_preprocessing_notes(reference, scored),
+             *_grouped((c.name, _stopping_note(c)) for c in scored if c.offered), *_notes_on('accuracy', reference, scored),
+             *[f'Preprocessing: {preprocessing_of(reference)}.'] * bool(reference.preprocessing.get('transform')),
              *(f'Warning: {doubt}' for doubt in comparison.warnings)]
     rows = [_verdict_cells(reference, None if reference.k is None else rule.interval(reference.k, reference)),
             *(_verdict_cells(c, c.interval, rule.floor) for c in candidates)]
@@ -111,6 +110,6 @@ def comparison_tables(comparison: Any, rule: Any) -> list[Table]:
                      _grouped((c.name, c.missing['kl']) for c in scored if 'kl' in c.missing))
     reasons = dict.fromkeys((model.name, why) for model in models for cost, why in model.missing.items() if cost in COSTS)
     costs = _table([_cost_cells(reference), *(_cost_cells(c, reference) for c in scored)], ('model', *COSTS.values()), 'What did it buy?',
-                   _grouped(reasons))
+                   _grouped(reasons) + _notes_on('peak_activation_bytes', reference, scored))
     timings = [timing for timing in (comparison.reference_latency, *(c.latency for c in scored)) if timing]
     return [verdicts, changes, costs, *([timing_table(timings)] if timings else [])] if scored else [verdicts]

@@ -6,6 +6,7 @@
 __all__ = ['costs_of', 'record_models']
 
 # %% ../../nbs/quality/recording.ipynb #00fccb9e
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ import numpy as np
 from ..core.arrays import Inputs, arrays_in
 from ..core.heap import keeping_freed_memory
 from ..cost.counts import peak_bytes, total_macs
+from ..cost.graph import ForwardPass
 from ..cost.readers import reader_for
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
@@ -33,18 +35,33 @@ from ..scoring.scorer import Scorer
 from ..scoring.settings import Key, Settings
 from ..scoring.tally import Columns
 
+# %% ../../nbs/quality/recording.ipynb #22bea5cc
+_BATCH_SCALED = re.compile(r'DynamicQuantize|quantized::\w+_dynamic$|quantized_(lstm|gru)|choose_qparams(_per_tensor|_symmetric)?$')
+
+def _notes(forward: ForwardPass, batch: int) -> dict[str, str]:
+    notes = {}
+    if batch > 1 and any(_BATCH_SCALED.search(step.name) for step in forward.steps):
+        notes['accuracy'] = (f'It is quantized dynamically, so its answers depend on the batch. These are for batches of {batch:,}; '
+                             'compare at the size that you deploy.')
+    if any(step.simulated for step in forward.steps):
+        notes['peak_activation_bytes'] = ('Its graph simulates quantization, so its peak bytes include float tensors that a runtime may '
+                                          'fuse away.')
+    return notes
+
 # %% ../../nbs/quality/recording.ipynb #9e77de65
-def costs_of(model: Any, sample: Inputs) -> dict[str, Any]:
+def costs_of(model: Any, sample: Inputs, batch: int = 1) -> dict[str, Any]:
+    "The fields of a record that come from the graph of `model`, which ran on `batch` images at a time."
     reader = cache(lambda: reader_for(model))
     forward = cache(lambda: reader().forward(sample))
     counters: dict[str, Callable[[], int]] = {
         'params': lambda: sum(weight.params for weight in reader().weights),
         'weight_bytes': lambda: sum(weight.nbytes for weight in reader().weights),
         'macs': lambda: total_macs(forward()), 'peak_activation_bytes': lambda: peak_bytes(forward())}
-    found: dict[str, Any] = {'missing': {}}
+    found: dict[str, Any] = {'missing': {}, 'notes': {}}
     for cost, count in counters.items():
         try: found[cost] = count()
         except Exception as error: found['missing'][cost] = str(error)
+    if found.keys() & {'macs', 'peak_activation_bytes'}: found['notes'] = _notes(forward(), batch)
     return found
 
 # %% ../../nbs/quality/recording.ipynb #c39c0c1e
@@ -66,12 +83,12 @@ def _preprocessing(sample: Inputs, images: Images) -> dict[str, Any]:
     inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(sample)]
     return {'inputs': inputs, 'transform': describe_transform(images.source)}
 
-def _evaluation(name: str, scorer: Scorer, own: Columns, sample: Inputs, images: Images) -> Evaluation:
-    width = int(own['width'][0]) or None
+def _evaluation(name: str, scorer: Scorer, own: Columns, field: Field, images: Images) -> Evaluation:
+    width, batch = int(own['width'][0]) or None, min(field.batch_size, scorer.runner.limits.most or field.batch_size)
     return Evaluation(name, tuple(images.ids(own['indices'].tolist())), own['predictions'], own.get('targets'), own['indices'],
                       own.get('top_classes'), own.get('top_scores'), _class_names(scorer, width, 'targets' in own), width,
-                      fingerprint=scorer.runner.fingerprint, preprocessing=_preprocessing(sample, images),
-                      **costs_of(scorer.runner.model, sample))
+                      fingerprint=scorer.runner.fingerprint, preprocessing=_preprocessing(field.sample, images),
+                      **costs_of(scorer.runner.model, field.sample, batch))
 
 def _heads_in_other_order(field: Field, key: Key) -> bool:
     ours, theirs = (list(field.tallies[k].scorer.runner.class_names or ()) if k in field.tallies else [] for k in (None, key))
@@ -93,7 +110,7 @@ def _entries(field: Field, names: Mapping[Key, str], images: Images) -> dict[Key
         scorer = field.tallies[key].scorer
         if 'targets' in own and key == next(iter(columns)):
             scorer.warn_if_labels_look_local(Counter(own['predictions'].tolist()), int(own['targets'].max()))
-        record = _evaluation(names[key], scorer, own, field.sample, images)
+        record = _evaluation(names[key], scorer, own, field, images)
         record = replace(record, stream=stream, offered=None if key is None and record.n == offered else offered)
         reference = columns.get(None)
         if reference and 'looks' in reference: reference = {'looks': reference['looks'][np.isin(reference['indices'], own['indices'])]}

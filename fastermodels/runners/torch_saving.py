@@ -82,7 +82,7 @@ def _write_torch(runner: TorchRunner, inputs: Inputs, folder: Path) -> str:
             (folder/MODEL_FILES['pt2']).unlink(missing_ok=True)
             failures.append(error)
     raise ValueError('The model cannot be saved without its Python class. Make it exportable, or pass its ONNX file or, if its '
-                     'path is always the same, `torch.jit.trace(model, x, strict=False)`. '
+                     'path is always the same, `torch.jit.trace(model, x, strict=False)`. That is then the model to compare, too. '
                      f'torch said: {one_line(failures[0])[:400]}') from failures[0]
 
 # %% ../../nbs/runners/torch_saving.ipynb #6eec9be6

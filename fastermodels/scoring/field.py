@@ -34,7 +34,7 @@ class Outcome:
 class Field:
     "The models of a pass, the reference first if it is among them, and what they have said so far."
     def __init__(self, models: Mapping[Key, Any], source: Any, settings: Settings) -> None:
-        self.settings, self.sample = settings, Outcome({}).sample
+        self.settings, self.sample, self.batch_size = settings, Outcome({}).sample, 0
         self.tallies, self.errors, self.stopped, self.checksums = dict[Key, Tally](), dict[Key, str](), set[Key](), list[int]()
         for key, model in models.items():
             try:
@@ -61,7 +61,7 @@ class Field:
 
     def score(self, indices: Sequence[int], batch: Batch, on_device: Inputs) -> Outcome:
         "Give one batch to each model that is still running."
-        parts, reference = dict[Key, Columns | Exception](), Readings()
+        parts, reference, self.batch_size = dict[Key, Columns | Exception](), Readings(), self.batch_size or len(batch)
         for key in self.running:
             tally = self.tallies[key]
             try:

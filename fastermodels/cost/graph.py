@@ -48,6 +48,7 @@ class Step:
     dtype: str = ''
     precision: str = ''      # the type in which its products are taken
     simulated: bool = False  # its weights are quantized, and turned back into floats for it
+    batch_scaled: bool = False  # it takes one quantization scale from the whole batch
 
 # %% ../../nbs/cost/graph.ipynb #15dcdf87
 def _without_unread_extras(steps: Sequence[Step]) -> Iterator[Step]:

@@ -98,7 +98,8 @@ class OnnxWalk:
         reads, (shape, data_type) = tuple(dict.fromkeys(b for tensor in read for b in tensor.buffers)), next(iter(results.values()))
         name = f'{node.domain}::{node.op_type}' if node.domain else node.op_type
         self.steps.append(Step(name, reads, self._create(node, results, read, origin), layer=layer_of(node), stored=_sources(read),
-                               shape=shape, dtype=type_name(data_type), uncounted=products is None and _hides_work(node, read), **counts))
+                               shape=shape, dtype=type_name(data_type), uncounted=products is None and _hides_work(node, read),
+                               batch_scaled=node.op_type.startswith('DynamicQuantize'), **counts))
 
     def _create(self, node: onnx.NodeProto, results: dict[str, Any], read: list[_Tensor], origin: Origin) -> tuple[Buffer, ...]:
         created: list[Buffer] = []

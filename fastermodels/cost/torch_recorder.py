@@ -96,7 +96,7 @@ class Recorder(Follower):
         reads = tuple(storage.buffer for _, storage in read if storage.buffer)
         shape, dtype = (tuple(results[0].shape), dtype_name(results[0])) if results else ((), '')
         self.ledger.steps.append(Step(kind.name, reads, self.ledger.create(results, like), uncounted=uncounted, layer=self.layer,
-                                      stored=stored, shape=shape, dtype=dtype, **counts))
+                                      stored=stored, shape=shape, dtype=dtype, batch_scaled=kind.batch_scaled, **counts))
 
     def undo(self) -> None:
         "Give the model's own tensors back the values that they had."

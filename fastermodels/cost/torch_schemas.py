@@ -6,6 +6,7 @@
 __all__ = ['COMPOSITE', 'RECURRENT', 'PICKS', 'ALLOCATORS', 'Kind', 'kind_of', 'steering_operands', 'is_matrix']
 
 # %% ../../nbs/cost/torch_schemas.ipynb #8d014b52
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +22,7 @@ COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 _KEPT_WHOLE = ('aten::scaled_dot_product_attention', 'aten::one_hot')
 RECURRENT = {f'aten::{name}{cell}' for name in ('lstm', 'gru', 'rnn_tanh', 'rnn_relu') for cell in ('', '_cell')}
 PICKS = ('aten::index', 'aten::index_select')
+_BATCH_SCALED = re.compile(r'quantized::\w+_dynamic$|quantized_(lstm|gru)|choose_qparams(_per_tensor|_symmetric)?$')
 ALLOCATORS = {f'aten::{name}' for name in ('empty', 'empty_like', 'empty_strided', 'empty_permuted', 'new_empty', 'new_empty_strided')}
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Kind:
     shape_only: bool                     # takes only the shape and the dtype of its operand
     exposes_values: bool                 # turns values into a Python number or into a shape
     no_product: bool
+    batch_scaled: bool
 
 def _has_kernel(operator: Any, key: Any) -> bool:
     return torch._C._dispatch_has_kernel(operator.name()) and torch._C._dispatch_has_kernel_for_dispatch_key(operator.name(), key)
@@ -42,7 +45,7 @@ def kind_of(operator: Any) -> Kind:
     writes = tuple((i, a.name) for i, a in enumerate(operator._schema.arguments) if a.alias_info and a.alias_info.is_write)
     shape_only = name.startswith('aten::new_') or (name.startswith('aten::') and name.endswith('_like'))
     exposes = torch.Tag.data_dependent_output in tags or torch.Tag.dynamic_output_shape in tags or name == 'aten::_pack_padded_sequence'
-    return Kind(name, shorthand, writes, shape_only, exposes, has_no_product(operator))
+    return Kind(name, shorthand, writes, shape_only, exposes, has_no_product(operator), bool(_BATCH_SCALED.search(name)))
 
 # %% ../../nbs/cost/torch_schemas.ipynb #2cc0678b
 def steering_operands(kind: Kind, args: Sequence[Any]) -> list[Any]:

@@ -6,7 +6,6 @@
 __all__ = ['costs_of', 'record_models']
 
 # %% ../../nbs/quality/recording.ipynb #00fccb9e
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -36,11 +35,9 @@ from ..scoring.settings import Key, Settings
 from ..scoring.tally import Columns
 
 # %% ../../nbs/quality/recording.ipynb #22bea5cc
-_BATCH_SCALED = re.compile(r'DynamicQuantize|quantized::\w+_dynamic$|quantized_(lstm|gru)|choose_qparams(_per_tensor|_symmetric)?$')
-
 def _notes(forward: ForwardPass, batch: int) -> dict[str, str]:
     notes = {}
-    if batch > 1 and any(_BATCH_SCALED.search(step.name) for step in forward.steps):
+    if batch > 1 and any(step.batch_scaled for step in forward.steps):
         notes['accuracy'] = (f'It is quantized dynamically, so its answers depend on the batch. These are for batches of {batch:,}; '
                              'compare at the size that you deploy.')
     if any(step.simulated for step in forward.steps):

@@ -3,9 +3,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
-SETTINGS := settings.ini setup.py pyproject.toml
+LOCK := constraints.txt
+SETTINGS := settings.ini setup.py pyproject.toml $(LOCK)
+PINS ?= -c $(LOCK)
 
-.PHONY: demo test test-slow test-oldest test-package lint check-export check-links readme docs refresh bench assets
+# Releases that `make lock` keeps out. execnb 0.3.4, which runs the notebooks, imports a name that fastcore 2.3.34 dropped.
+HELD_BACK := fastcore<2.3.34
+
+.PHONY: demo test test-slow test-oldest test-newest test-package lock lint check-export check-links readme docs refresh bench assets
 
 demo: $(VENV)/.required
 	@$(BIN)/fastermodels demo
@@ -21,6 +26,17 @@ test-slow: $(VENV)/.dev
 # The tests again, with every lower bound of settings.ini as the exact version, and the torchao that was made for that torch.
 test-oldest:
 	$(MAKE) test VENV=.venv-oldest PINS="$$(sed -n '/^dev =/q; s/^ *\(.*\)>=/\1==/p' settings.ini | xargs) torchao==0.15.0"
+
+# The tests again, on the newest releases that pip finds.
+test-newest:
+	rm -rf .venv-newest
+	$(MAKE) test VENV=.venv-newest PINS=
+
+# Writes the lock again, for every platform. UPGRADE= keeps the versions that still fit, and only adds or drops packages.
+UPGRADE ?= --upgrade
+lock: $(VENV)/.dev
+	echo '$(HELD_BACK)' | $(BIN)/uv pip compile setup.py --extra dev --extra text --constraints - $(UPGRADE) --universal --python-version 3.11 \
+	  --no-annotate --custom-compile-command 'make lock' --quiet --output-file $(LOCK)
 
 test-package: $(VENV)/.dev
 	.ci/package
@@ -71,7 +87,7 @@ $(BIN)/python:
 
 $(VENV)/.required: $(SETTINGS) | $(BIN)/python
 	@echo 'Installing into $(VENV); the first time takes a few minutes.' >&2
-	@$(BIN)/python -m pip install -e . > $(VENV)/install.log 2>&1 || { tail -n 40 $(VENV)/install.log >&2; exit 1; }
+	@$(BIN)/python -m pip install -e . $(PINS) > $(VENV)/install.log 2>&1 || { tail -n 40 $(VENV)/install.log >&2; exit 1; }
 	@touch $@
 
 $(VENV)/.dev: $(SETTINGS) | $(BIN)/python

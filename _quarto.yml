@@ -1,6 +1,6 @@
 project:
   type: website
-  render: ["*.ipynb", "*/*.ipynb", "!tests/"]
+  render: ["*.ipynb", "*/*.ipynb", "*/*/*.ipynb", "!tests/"]
 
 filters: [site.lua]
 
@@ -42,20 +42,28 @@ website:
           - guide/api.ipynb
           - eval.ipynb
           - guide/inputs.ipynb
-          - {section: quality, contents: quality/*.ipynb}
+          - {section: comparing, contents: comparing/*.ipynb}
+          - {section: results, contents: results/*.ipynb}
+          - {section: layer_errors, contents: layer_errors/*.ipynb}
           - {section: cost, contents: cost/*.ipynb}
           - {section: parity, contents: parity/*.ipynb}
+          - {section: prompt_suite, contents: prompt_suite/*.ipynb}
           - {section: publish, contents: publish/*.ipynb}
           - {section: stats, contents: stats/*.ipynb}
           - section: Internal layers
             contents:
               - {section: scoring, contents: scoring/*.ipynb}
-              - {section: runners, contents: runners/*.ipynb}
+              - {section: tasks, contents: tasks/*.ipynb}
+              - {section: runtimes, contents: runtimes/*.ipynb}
+              - {section: runtimes.pytorch, contents: runtimes/pytorch/*.ipynb}
+              - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
+              - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
+              - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}
               - {section: data, contents: data/*.ipynb}
+              - {section: graphs, contents: graphs/*.ipynb}
               - {section: core, contents: core/*.ipynb}
               - {section: cli, contents: cli/*.ipynb}
               - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
-              - {section: manual, contents: manual/*.ipynb}
       - section: Definitions
         contents:
           - guide/statistics.ipynb

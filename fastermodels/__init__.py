@@ -4,6 +4,8 @@ __version__ = "0.1.0"
 
 from importlib import import_module as _import_module
 
+from . import _moved
+
 # Each public name and its module. A name is imported on first use, so that the statistics load without torch.
 _HOMES = {
     'predictions': 'eval',
@@ -17,22 +19,22 @@ _HOMES = {
     'peak_activation_bytes': 'cost.counts',
     'profile': 'cost.profiling',
     'latency': 'cost.stopwatch',
-    'evaluate': 'quality.running',
-    'compare': 'quality.running',
-    'blame': 'quality.blaming',
-    'Evaluation': 'quality.evaluation',
-    'Comparison': 'quality.comparison',
+    'evaluate': 'comparing.running',
+    'compare': 'comparing.running',
+    'blame': 'layer_errors.blaming',
+    'Evaluation': 'results.evaluation',
+    'Comparison': 'results.comparison',
     'verify_backend': 'parity.verifying',
     'write_golden': 'parity.golden',
     'check_golden': 'parity.golden',
     'GoldenDataKeyError': 'parity.golden_files',
     'emit_test_case': 'parity.emitting',
-    'load_cases': 'parity.text_cases',
-    'make_cases': 'parity.text_making',
-    'run_suite': 'parity.text_running',
-    'score_suite': 'parity.text_scoring',
-    'choose_backend': 'parity.text_choosing',
-    'with_cpu_fallback': 'parity.text_choosing',
+    'load_cases': 'prompt_suite.cases',
+    'make_cases': 'prompt_suite.making',
+    'run_suite': 'prompt_suite.running',
+    'score_suite': 'prompt_suite.scoring',
+    'choose_backend': 'prompt_suite.choosing',
+    'with_cpu_fallback': 'prompt_suite.choosing',
     'FasterModel': 'publish.model',
     'Measurement': 'publish.measurements',
     'append_measurement': 'publish.measurements',
@@ -50,3 +52,6 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]: return sorted({*globals(), *_HOMES})
+
+
+_moved.install()

@@ -16,9 +16,9 @@ import numpy as np
 
 from .cost.counts import macs, params, peak_activation_bytes  # noqa: F401
 from .data.batches import Batch
-from .data.class_names import Classes
+from .data.labels import Classes
 from .data.loaders import as_loader, inner_loader, read_batches, refuse_shuffling
-from .runners.registry import Device
+from .runtimes.registry import Device
 from .scoring.scorer import Scorer
 from .stats.paired import PairedDelta, agreement, paired_delta  # noqa: F401
 from .stats.proportion import wilson  # noqa: F401

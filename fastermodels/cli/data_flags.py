@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .arguments import Bad, add, bad_values, count, existing, number, one_of
+from .commands import Bad, add, bad_values, count, existing, number, one_of
 
 # %% ../../nbs/cli/data_flags.ipynb #de45adc5
 def _size(text: str) -> int | tuple[int, ...]:
@@ -48,7 +48,7 @@ def _given(args: Namespace) -> dict[str, Any]:
 
 def data_problems(args: Namespace) -> Iterator[str]:
     "A message for each flag that does not fit the others."
-    from fastermodels.data.preprocess import Preprocess
+    from fastermodels.data.folders import Preprocess
     steps = Preprocess(**_given(args))
     for name in ('mean', 'std'):
         if getattr(args, name) is not None and name not in _given(args): continue
@@ -62,9 +62,9 @@ def data_problems(args: Namespace) -> Iterator[str]:
 
 # %% ../../nbs/cli/data_flags.ipynb #3913a1b5
 def _data_set(args: Namespace) -> Any:
-    from fastermodels.data.archives import ImageArrays
+    from fastermodels.data.folders import ImageArrays
     from fastermodels.data.folders import ImageFiles
-    from fastermodels.data.preprocess import Preprocess
+    from fastermodels.data.folders import Preprocess
     steps = Preprocess(**_given(args))
     data: Any = ImageFiles(args.data, steps, keep_empty=not args.classes) if args.data.is_dir() else ImageArrays(args.data, steps)
     if data.transform is None and _given(args):

@@ -12,23 +12,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
-from .arguments import bad_values
-from .blame_command import BLAME
-from .card_command import CARD
-from .commands import Command, speaks
-from .compare_command import COMPARE
-from .gate_command import GATE
-from .golden_commands import GOLDEN
+from .commands import Command, bad_values, speaks
+from .model_commands import BLAME, COMPARE, PROFILE
+from .parity_commands import GOLDEN, VERIFY
 from .printing import in_flags, messages_on_stderr, print_result, say
-from .profile_command import PROFILE
+from .publish_commands import CARD, GATE
 from .suite_commands import SUITE
-from .verify_command import VERIFY
 
 # %% ../../nbs/cli/main.ipynb #f685c165
 DONE, COULD_NOT_RUN, BAD_ARGUMENTS, NOT_PASSED, INTERRUPTED = 0, 1, 2, 3, 130
 
 def _demo(args: Namespace) -> tuple[Any, bool]:
-    from fastermodels.demo.report import demo_comparison
+    from fastermodels.demo.variants import demo_comparison
     return demo_comparison(), True
 
 DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)

@@ -14,9 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .arguments import add, count, existing, number, seed
-from .commands import Command, Written
-from .outputs import output, overwrite_problems, picture, write_plot
+from .commands import Command, Written, add, count, existing, number, output, overwrite_problems, picture, seed, write_plot
 from ..core.display import printable
 from ..core.files import write_whole
 
@@ -29,7 +27,7 @@ def _make_arguments(parser: ArgumentParser) -> None:
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
 
 def _make(args: Namespace) -> tuple[Any, bool]:
-    from fastermodels.parity.text_making import make_cases
+    from fastermodels.prompt_suite.making import make_cases
     make_cases(args.tokenizer, seed=args.seed, **{'lengths': args.lengths} if args.lengths else {}).save(args.cases, force=args.force)
     return Written([args.cases]), True
 
@@ -70,7 +68,7 @@ class _Ran:
         return printable(f'{self.path} has {self.rows} row(s) of this run.{failed}')
 
 def _run(args: Namespace) -> tuple[Any, bool]:
-    from fastermodels.parity.text_running import run_suite
+    from fastermodels.prompt_suite.running import run_suite
     rows = run_suite(dict(args.variant), args.cases, args.out, soc=args.soc, repeats=args.repeats, max_new_tokens=args.max_new_tokens,
                      timeout=args.timeout)
     return (ran := _Ran(args.out, len(rows), [row['error'] for row in rows if row.get('error')])), not ran.errors
@@ -87,7 +85,7 @@ def _score_arguments(parser: ArgumentParser) -> None:
     parser.add_argument('--force', action='store_true', help='replace files that exist')
 
 def _score(args: Namespace) -> tuple[Any, bool]:
-    from fastermodels.parity.text_scoring import score_suite
+    from fastermodels.prompt_suite.scoring import score_suite
     result = score_suite(args.cases, args.rows, args.baseline, soc=args.soc, ignore_baseline_failures=args.ignore_baseline_failures)
     if args.plot: write_plot(args.plot, result.plot())
     if args.allowlist: write_whole(args.allowlist, json.dumps(result.allowlist, indent=2).encode() + b'\n')

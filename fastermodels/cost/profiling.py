@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LiveTensor', 'Profile', 'profile_of', 'profile']
 
-# %% ../../nbs/cost/profiling.ipynb #4f23e048
+# %% ../../nbs/cost/profiling.ipynb #ea2cf3ab
 import gc, json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,13 +14,11 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..core.display import Shown, Table, percent
-from .counts import peak_bytes, total_macs
-from .graph import ForwardPass
-from .layers import Layer, buffer_names, layer_rows, row_names
-from .memory import lifetimes, live_bytes
+from .counts import blank_image, peak_bytes, read_pass, total_macs
+from ..runtimes.registry import reader_for
+from .layers import Layer, buffer_names, layer_rows, lifetimes, live_bytes, row_names
 from .memory_plan import memory_plan
-from .readers import read_pass, reader_for
-from .samples import blank_image
+from ..graphs.forward import ForwardPass
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 

@@ -14,13 +14,12 @@ from typing import Any
 import torch
 
 from ..core.arrays import Inputs
-from ..core.machine import cpu_name
-from ..core.messages import one_line, progress_bar
-from ..core.numbers import whole_number
-from .samples import sample_inputs
+from ..core.messages import one_line, progress_bar, whole_number
+from .counts import sample_inputs
 from .timings import FEWEST_ROUNDS, Latency, Rounds, Timing, time_figures
-from ..runners.base import Runner
-from ..runners.registry import Device, as_device, as_runner, home_device
+from ..runtimes.devices import cpu_name
+from ..runtimes.protocol import Runner
+from ..runtimes.registry import Device, as_device, as_runner, home_device
 
 # %% ../../nbs/cost/stopwatch.ipynb #54b431cc
 def _processor(device: torch.device) -> str:

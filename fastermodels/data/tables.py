@@ -15,8 +15,8 @@ import numpy as np
 
 from ..core.files import PathLike
 from ..core.messages import first_few, warn
-from .class_names import name_index
-from .identity import ImageId, plain_path
+from .datasets import ImageId, plain_path
+from .labels import name_index
 from .rows import Rows, read_rows
 
 # %% ../../nbs/data/tables.ipynb #9dfcb308

@@ -18,9 +18,9 @@ import fastermodels
 # %% ../../nbs/manual/surface.ipynb #b11ed7bb
 _RESULTS = {
     'cost.profiling': 'Profile LiveTensor', 'cost.layers': 'Layer', 'cost.timings': 'Latency Timing',
-    'quality.candidate': 'Candidate', 'quality.classes': 'PerClass ClassRow', 'quality.diagnosis': 'Blame BlamedLayer',
-    'parity.verification': 'Verification', 'parity.golden_result': 'GoldenCheck OutputCheck', 'parity.text_cases': 'Cases TextCase',
-    'parity.text_score': 'SuiteScore VariantScore CaseFailure', 'publish.gate_result': 'Gate Check',
+    'results.candidate': 'Candidate', 'results.classes': 'PerClass ClassRow', 'layer_errors.diagnosis': 'Blame BlamedLayer',
+    'parity.verifying': 'Verification', 'parity.golden': 'GoldenCheck OutputCheck', 'prompt_suite.cases': 'Cases TextCase',
+    'prompt_suite.score': 'SuiteScore VariantScore CaseFailure', 'publish.checks': 'Gate Check',
 }
 _CONSTRUCTED = ('PairedDelta', 'GoldenDataKeyError', 'FasterModel', 'Measurement')
 

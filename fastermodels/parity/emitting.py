@@ -14,9 +14,8 @@ from typing import Any
 from ..core.files import PathLike, WouldOverwrite, write_whole
 from ..core.messages import warn
 from .c_source import Output, c_header, c_source
-from .feedback import Loop
 from .golden import judge
-from .golden_case import make_case
+from .golden_case import Loop, make_case
 
 # %% ../../nbs/parity/emitting.ipynb #50049142
 _ORACLES = {'golden': 'a golden file', 'reference': "the model's bare reference", 'none': 'none, so this is only a smoke test'}

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import is_array
-from ..runners.base import Runner, Spec, plain_outputs
+from ..runtimes.protocol import Runner, Spec, plain_outputs
 
 # %% ../../nbs/parity/probes.ipynb #fd1c2368
 class Uncheckable(ValueError):

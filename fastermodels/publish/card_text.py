@@ -13,9 +13,9 @@ from typing import Any
 from ..core.display import percent, percent_range, printable
 from ..cost.timings import milliseconds
 from .measurements import Measurement
-from ..quality.comparison import Comparison
-from ..quality.evaluation import COSTS, rows_of
-from ..quality.layout import delta_range
+from ..results.comparison import Comparison
+from ..results.evaluation import COSTS, rows_of
+from ..results.tables import delta_range
 
 # %% ../../nbs/publish/card_text.ipynb #190b412e
 def as_text(name: object) -> str:

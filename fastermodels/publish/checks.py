@@ -4,25 +4,26 @@
 
 # %% auto #0
 __all__ = ['PASSED', 'FAILED', 'UNCHECKED', 'NOT_APPLICABLE', 'Finding', 'rounding_of', 'within', 'check_reload', 'check_head',
-           'check_costs', 'check_identity', 'check_floor', 'check_latency', 'check_card']
+           'check_costs', 'check_identity', 'check_floor', 'check_latency', 'check_card', 'Check', 'Gate']
 
 # %% ../../nbs/publish/checks.ipynb #e0a2bd97
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
+from ..core.display import Shown, Table
 from ..core.messages import brief
 from ..cost.timings import milliseconds
 from ..data.text import clean
 from .card_files import OURS, parts_of, plot_mark
 from .card_text import figure_tables, figures_in, measurement_table
 from .measurements import Measurement
-from ..quality.comparison import Comparison
-from ..quality.evaluation import COSTS
-from ..quality.layout import delta_range
-from ..runners.manifests import Manifest
+from ..results.comparison import Comparison
+from ..results.evaluation import COSTS
+from ..results.tables import delta_range
+from ..runtimes.artifacts import Manifest
 
 # %% ../../nbs/publish/checks.ipynb #d0695bce
 PASSED, FAILED, UNCHECKED, NOT_APPLICABLE = 'passed', 'failed', 'unchecked', 'n/a'
@@ -109,3 +110,29 @@ def check_card(card: Any, plot: bytes, comparison: Comparison, name: str, measur
     if '<!-- plot ' in card.text and plot_mark(plot) not in card.text: faults.append('Its plot is missing, or is another one.')
     if faults: return FAILED, ' '.join(faults)
     return PASSED, f'The licence is {card.data.license}, and its figures are those of the record.'
+
+# %% ../../nbs/publish/checks.ipynb #a013a64e
+@dataclass(frozen=True)
+class Check:
+    "One row of the gate."
+    name: str
+    status: str
+    evidence: str
+
+@dataclass(frozen=True, repr=False)
+class Gate(Shown):
+    "The checks of one artifact."
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool: return all(check.status in (PASSED, NOT_APPLICABLE) for check in self.checks)
+    def __bool__(self) -> bool: return self.passed
+
+    def as_dict(self) -> dict[str, Any]:
+        "Every check, ready for JSON."
+        return {'passed': self.passed, 'checks': list(map(asdict, self.checks))}
+
+    def _tables(self) -> list[Table]:
+        statuses = [check.status for check in self.checks if check.status != NOT_APPLICABLE]
+        title = f"The gate {'passes' if self else 'does NOT pass'}: {statuses.count(PASSED)} of {len(statuses)} checks passed"
+        return [Table(['check', 'status', 'evidence'], [list(asdict(check).values()) for check in self.checks], title, text_columns=3)]

@@ -15,18 +15,17 @@ from typing import Any
 
 import fastermodels
 from ..core.files import PathLike
-from ..core.messages import first_few, warn
-from ..core.numbers import not_negative
-from ..data.class_names import data_classes
+from ..core.messages import first_few, not_negative, warn
+from ..data.labels import data_classes
 from .card_files import read_card
-from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Finding, check_card, check_costs, check_floor,
-                                         check_head, check_identity, check_latency, check_reload, rounding_of, within)
-from .gate_result import Check, Gate
+from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_card,
+                                         check_costs, check_floor, check_head, check_identity, check_latency,
+                                         check_reload, rounding_of, within)
 from .measurements import Measurement, read_measurements
-from ..quality.comparison import Comparison
-from ..quality.doubts import floor_doubts
-from ..quality.evaluation import preprocessing_of
-from ..runners.manifests import CARD, LOG, PLOT, RECORD, TWIN, Manifest
+from ..results.comparison import Comparison
+from ..results.doubts import floor_doubts
+from ..results.evaluation import preprocessing_of
+from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, TWIN, Manifest
 from ..stats.verdict import checked_floor
 
 # %% ../../nbs/publish/gating.ipynb #88ee5199
@@ -84,8 +83,8 @@ class _Artifact:
         return own if own and 0 < len(data_classes(dl) or ()) < len(own) else None
 
     def rescore(self, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
-        from fastermodels.quality.pairing import match_ids
-        from fastermodels.quality.running import evaluate
+        from fastermodels.results.pairing import match_ids
+        from fastermodels.comparing.running import evaluate
         record, _ = self.comparison._record(self.name), self.found
         now = evaluate(self.folder, dl, classes=self._classes_for(dl) if classes is None else classes, threshold=threshold)
         rows = match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)

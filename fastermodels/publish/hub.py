@@ -12,7 +12,7 @@ from typing import Any
 
 from ..core.files import PathLike
 from ..core.messages import one_line
-from ..runners.manifests import CARD, LOG, MANIFEST, PLOT, RUN_CODE, Manifest, whole_artifact
+from ..runtimes.artifacts import CARD, LOG, MANIFEST, PLOT, RUN_CODE, Manifest, whole_artifact
 
 # %% ../../nbs/publish/hub.ipynb #60d05ea8
 def is_hub_id(source: PathLike) -> bool:

@@ -5,22 +5,22 @@
 # %% auto #0
 __all__ = ['findings', 'main']
 
-# %% ../../nbs/publish/inspection.ipynb #b5695abb
+# %% ../../nbs/publish/inspection.ipynb #d852ccdd
 import json, warnings
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from ..cost.counts import costs_of
 from ..core.arrays import take_rows
 from ..core.messages import one_line
 from ..parity.golden_files import GoldenFile
-from .probe import all_outputs, worst_deviation
-from ..quality.recording import costs_of
-from ..runners.artifacts import machine_of, open_model
-from ..runners.manifests import PROBE, TWIN, Manifest
-from ..runners.registry import as_runner
-from ..scoring.outputs import as_rows
+from .saving import all_outputs, worst_deviation
+from ..runtimes.artifacts import PROBE, TWIN, Manifest
+from ..runtimes.opening import machine_of, open_model
+from ..runtimes.registry import as_runner
+from ..tasks.logits import as_rows
 
 # %% ../../nbs/publish/inspection.ipynb #9fd7aeff
 def findings(folder: Path) -> dict[str, Any]:

@@ -14,14 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core.display import strict_json
-from ..core.files import PathLike
+from ..core.files import Format, PathLike
 from ..core.messages import warn
-from ..core.records import Format
 from ..cost.timings import Latency, Timing
-from ..data.json_lines import append_object, read_objects
-from ..data.text import place
-from ..quality.candidate import Candidate
-from ..quality.evaluation import Evaluation
+from ..data.text import append_object, place, read_objects
+from ..results.candidate import Candidate
+from ..results.evaluation import Evaluation
 from ..stats.proportion import wilson
 
 # %% ../../nbs/publish/measurements.ipynb #ca38a768

@@ -16,19 +16,17 @@ import torch
 
 from ..core.arrays import arrays_in
 from ..core.files import PathLike
-from ..cost.samples import sample_inputs
+from ..cost.counts import sample_inputs
 from ..data.batches import count_images
 from ..parity.golden_files import GoldenFile
 from .hub import download, is_hub_id, upload
-from .probe import whole_output
-from .saving import write_artifact
-from .staging import staged
-from ..quality.comparison import Comparison
-from ..runners.artifacts import Wrapper
-from ..runners.base import Runner
-from ..runners.manifests import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
-from ..runners.pytorch import FunctionRunner, as_module, held_tensors
-from ..runners.registry import Device, as_device, as_runner, load_model
+from .saving import staged, whole_output, write_artifact
+from ..results.comparison import Comparison
+from ..runtimes.artifacts import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
+from ..runtimes.opening import Wrapper
+from ..runtimes.protocol import Runner
+from ..runtimes.pytorch.runner import FunctionRunner, as_module, held_tensors
+from ..runtimes.registry import Device, as_device, as_runner, load_model
 
 # %% ../../nbs/publish/model.ipynb #b6cca391
 class _Outputs(dict[str, Any]):
@@ -100,7 +98,7 @@ class FasterModel(Wrapper):
         **card: Any,                           # for `model_card`: `license`, `base_model`, `dataset`, `repo_id`, …
     ) -> Path:
         "Write the artifact, after checking that the file answers as the model does and that `comparison` measured it."
-        from fastermodels.publish.artifact_card import CARD_OPTIONS, carry_card
+        from fastermodels.publish.cards import CARD_OPTIONS, carry_card
         if unknown := set(card) - set(CARD_OPTIONS): raise TypeError(f'{min(unknown)}= is not one of the options {CARD_OPTIONS}.')
         target = old = Path(folder).expanduser().resolve()
         if comparison is None and (own := self._own_manifest()) and own.candidate is not None:

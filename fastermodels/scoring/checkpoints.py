@@ -15,9 +15,8 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import arrays_in, to_numpy
-from ..core.files import PathLike
+from ..core.files import Format, PathLike
 from ..core.messages import warn
-from ..core.records import Format
 from ..data.batches import Batch
 from ..data.plans import Plan
 from .settings import Key

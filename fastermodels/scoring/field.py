@@ -16,12 +16,12 @@ import numpy as np
 
 from ..core.arrays import Inputs, take_rows
 from ..data.batches import Batch
-from ..runners.registry import as_device, home_device
+from ..runtimes.registry import as_device, home_device
 from .checkpoints import checksum
-from .divergence import Readings
 from .scorer import Scorer
 from .settings import Key, Settings, naming
 from .tally import Columns, Tally
+from ..tasks.divergence import Readings
 
 # %% ../../nbs/scoring/field.ipynb #48ad34ca
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from typing import Any
 
 from ..core.arrays import Inputs
 from ..data.batches import Batch
-from ..data.class_names import model_classes
-from ..data.images import Images
-from ..runners.registry import as_device
-from ..runners.staging import staged
+from ..data.items import Images
+from ..data.labels import model_classes
+from ..runtimes.devices import staged
+from ..runtimes.registry import as_device
 from .checkpoints import Progress, answers_as_before, checksum, difference, load_progress, refusal, save_progress
 from .field import Field, Outcome
 from .settings import Key

@@ -14,13 +14,11 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import arrays_in
-from ..core.messages import warn
-from ..core.numbers import finite_number
+from ..core.messages import finite_number, warn
 from ..data.batches import Batch
-from ..data.class_names import Classes, data_classes, model_classes
-from ..data.labels import LabelMap
-from ..runners.registry import Device, as_runner
-from .outputs import Answers, as_rows, read_answers, rival_widths
+from ..data.labels import Classes, LabelMap, data_classes, model_classes
+from ..runtimes.registry import Device, as_runner
+from ..tasks.logits import Answers, as_rows, read_answers, rival_widths
 
 # %% ../../nbs/scoring/scorer.ipynb #09ef42ca
 CRASHED = 'The model was given'

@@ -13,12 +13,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..core.files import PathLike
-from ..core.messages import first_few
-from ..core.numbers import whole_number
-from ..data.class_names import Classes
-from .divergence import KINDS, OutputKind
+from ..core.messages import first_few, whole_number
+from ..data.labels import Classes
+from .ranks import Team
 from .stopping import Stopper
-from .team import Team
+from ..tasks.divergence import KINDS, OutputKind
 
 # %% ../../nbs/scoring/settings.ipynb #8de10e63
 Key = str | None

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..stats.sequential import is_certain
+from ..stats.verdict import is_certain
 
 # %% ../../nbs/scoring/stopping.ipynb #4bf1bf49
 def random_plan(plan: Sequence[Sequence[int]] | None, seed: int) -> list[list[int]]:

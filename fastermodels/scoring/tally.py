@@ -13,9 +13,9 @@ import numpy as np
 from ..core.arrays import take_rows
 from ..core.messages import one_line
 from ..data.batches import Batch
-from .divergence import OutputKind, Readings, divergences, readings, row_looks
-from .outputs import Answers
 from .scorer import CRASHED, Scorer
+from ..tasks.divergence import OutputKind, Readings, divergences, readings, row_looks
+from ..tasks.logits import Answers
 
 # %% ../../nbs/scoring/tally.ipynb #a87cc669
 TOP = 5

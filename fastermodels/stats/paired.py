@@ -15,8 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..core.arrays import to_numpy
 from ..core.display import Shown, Table, p_value, points_range
-from ..core.messages import warn
-from ..core.numbers import whole_number
+from ..core.messages import warn, whole_number
 from .flips import bootstrap_interval, mcnemar_p, score_interval
 
 # %% ../../nbs/stats/paired.ipynb #95c93385

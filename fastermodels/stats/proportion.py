@@ -8,8 +8,7 @@ __all__ = ['wilson']
 # %% ../../nbs/stats/proportion.ipynb #adc9477f
 import math
 
-from ..core.messages import warn
-from ..core.numbers import finite_number, whole_number
+from ..core.messages import finite_number, warn, whole_number
 
 # %% ../../nbs/stats/proportion.ipynb #6bfca1e7
 def wilson(

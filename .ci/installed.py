@@ -17,7 +17,7 @@ home = Path(fastermodels.__file__).parent
 assert home.is_relative_to(sys.prefix), f'{home} is not the installed package'
 assert (home/'py.typed').is_file() and (home/'demo/assets/NOTICE').is_file()
 assert version('fastermodels') == fastermodels.__version__
-assert not any(map(find_spec, ('ai_edge_litert', 'transformers', 'nbdev', 'fastermodels.manual')))
+assert not any(map(find_spec, ('ai_edge_litert', 'transformers', 'nbdev', 'manual')))
 
 for name in fastermodels.__all__: assert callable(getattr(fastermodels, name)), name
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-# %% ../../nbs/core/arrays.ipynb #1aca3782
+# %% ../../nbs/core/arrays.ipynb #f875a275
 def is_tensor(value: object) -> bool: return 'torch' in sys.modules and isinstance(value, sys.modules['torch'].Tensor)
 def is_array(value: object) -> bool: return isinstance(value, np.ndarray) or is_tensor(value)
 
@@ -20,9 +20,10 @@ def to_numpy(value: Any) -> np.ndarray:
     "`value` as a numpy array. Quantized tensors, and floats narrower than 32 bits, become float32."
     if not is_tensor(value): return np.asarray(value)
     if value.is_quantized: value = value.dequantize()
-    return (value.float() if value.is_floating_point() and value.itemsize < 4 else value).numpy(force=True)
+    if value.is_floating_point() and value.itemsize < 4: value = value.float()
+    return value.numpy(force=True)
 
-# %% ../../nbs/core/arrays.ipynb #e6593a47
+# %% ../../nbs/core/arrays.ipynb #fc2c8f8e
 Inputs = tuple[Any, ...] | dict[str, Any]
 
 def map_arrays(change: Callable[[Any], Any], value: Any) -> Any:
@@ -31,8 +32,10 @@ def map_arrays(change: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, Mapping): return {key: map_arrays(change, item) for key, item in value.items()}
     if not isinstance(value, (tuple, list)): return value
     items = [map_arrays(change, item) for item in value]
-    return items if isinstance(value, list) else getattr(value, '_make', tuple)(items)
+    if isinstance(value, list): return items
+    return value._make(items) if hasattr(value, '_make') else tuple(items)
 
+# %% ../../nbs/core/arrays.ipynb #c64e5fca
 def arrays_in(value: Any) -> list[Any]:
     "The arrays in `value`, at any depth."
     found: list[Any] = []

@@ -13,10 +13,11 @@ from matplotlib.figure import Figure
 
 from .display import printable
 
-# %% ../../nbs/core/figures.ipynb #fd5bbc0a
+# %% ../../nbs/core/figures.ipynb #e3fb6498
 def png(figure: Figure, dpi: int = 110) -> bytes:
     "`figure` as a PNG file."
-    figure.savefig(file := BytesIO(), format='png', dpi=dpi, metadata={'Software': None})
+    file = BytesIO()
+    figure.savefig(file, format='png', dpi=dpi, metadata={'Software': None})
     return file.getvalue()
 
 class ShownFigure(Figure):
@@ -25,18 +26,18 @@ class ShownFigure(Figure):
 
 def new_figure(width: float, height: float, layout: Any = 'constrained') -> Figure: return ShownFigure((width, height), layout=layout)
 
+# %% ../../nbs/core/figures.ipynb #933f9ee8
+BLUE, ORANGE, GREY = '#0072B2', '#D55E00', '#555555'
+
 def new_axes(width: float, height: float) -> Any:
     "The axes of a new figure of this size in inches."
     axes = new_figure(width, height).subplots()
     axes.spines[['top', 'right']].set_visible(False)
     return axes
 
-# %% ../../nbs/core/figures.ipynb #0d10f422
+# %% ../../nbs/core/figures.ipynb #2476013d
 def label(name: str, most: int = 40) -> str:
     "A user's `name`, safe to draw."
     name = printable(name)
     if len(name) > most: name = f'{name[:most // 2]}…{name[len(name) - (most - 1) // 2:]}'
     return name.replace('$', r'\$')
-
-# Told apart by shape and fill as well, so that a plot can be printed in grey.
-BLUE, ORANGE, GREY = '#0072B2', '#D55E00', '#555555'

@@ -16,7 +16,7 @@ from numbers import Real
 from types import FrameType
 from typing import Any
 
-# %% ../../nbs/core/messages.ipynb #74eff382
+# %% ../../nbs/core/messages.ipynb #c51eeed2
 class FastermodelsWarning(UserWarning):
     "A doubt that leaves the number right."
 
@@ -25,10 +25,11 @@ def warn(message: str) -> None:
     level = 2
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_globals.get('__name__', '').partition('.')[0] in ('fastermodels', 'contextlib'):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, FastermodelsWarning, stacklevel=level)
 
-# %% ../../nbs/core/messages.ipynb #42622510
+# %% ../../nbs/core/messages.ipynb #d4b56584
 def first_few(items: Iterable[object], most: int = 3) -> str:
     "The first `most` of `items` as text, and how many more there are."
     rest = iter(items)
@@ -36,6 +37,7 @@ def first_few(items: Iterable[object], most: int = 3) -> str:
     more = sum(1 for _ in rest)
     return f'{shown} and {more:,} more' if more else shown
 
+# %% ../../nbs/core/messages.ipynb #1f5fe284
 def one_line(error: BaseException) -> str:
     "Another library's `error`, short enough to quote. TorchScript puts the cause below a long traceback."
     lines = str(error).strip().splitlines() or ['']
@@ -43,16 +45,18 @@ def one_line(error: BaseException) -> str:
 
 def brief(value: object, most: int = 60) -> str:
     "The `repr` of `value`, cut short if it is long."
-    return text if len(text := repr(value)) <= most else f'{text[:most]}…'
+    text = repr(value)
+    return text if len(text) <= most else f'{text[:most]}…'
 
-# %% ../../nbs/core/messages.ipynb #79a59ac2
+# %% ../../nbs/core/messages.ipynb #8cee175a
 def progress_bar(total: int | None, unit: str = 'batch') -> Any:
     "A tqdm bar over `total` batches."
     in_jupyter = 'ipykernel.zmqshell' in sys.modules
     if in_jupyter and find_spec('ipywidgets'): from tqdm.auto import tqdm
     else: from tqdm import tqdm
-    other_rank = os.environ.get('RANK', '0') != '0'
-    return tqdm(total=total, unit=unit, leave=False, delay=2, disable=other_rank or (False if in_jupyter else None))
+    disable = False if in_jupyter else None  # None: unless standard error is a terminal
+    if os.environ.get('RANK', '0') != '0': disable = True
+    return tqdm(total=total, unit=unit, leave=False, delay=2, disable=disable)
 
 # %% ../../nbs/core/messages.ipynb #522c6785
 @contextmanager

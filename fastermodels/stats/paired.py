@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['FEW_FLIPS', 'count_flips', 'PairedDelta', 'delta_from_counts', 'paired_delta', 'agreement']
 
-# %% ../../nbs/stats/paired.ipynb #21a6066f
-from collections.abc import Iterator
+# %% ../../nbs/stats/paired.ipynb #1ca91205
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -29,7 +28,7 @@ def _vector(values: Any, name: str) -> np.ndarray:
     if not len(array): raise ValueError(f'{name} is empty. Pass one entry per image, for at least one image.')
     return np.array(array.tolist()) if array.dtype == object else array
 
-# %% ../../nbs/stats/paired.ipynb #61302e43
+# %% ../../nbs/stats/paired.ipynb #a2384f27
 def _pair(a: Any, b: Any, names: tuple[str, str]) -> tuple[np.ndarray, np.ndarray]:
     "`a` and `b` as vectors over the same images."
     left, right = _vector(a, names[0]), _vector(b, names[1])
@@ -40,11 +39,9 @@ def _pair(a: Any, b: Any, names: tuple[str, str]) -> tuple[np.ndarray, np.ndarra
         raise ValueError(f'{problem}: their pandas indexes differ. Align them first, as in `b.loc[a.index]`.')
     return left, right
 
-def _chunks(*vectors: np.ndarray, size: int = 1 << 18) -> Iterator[list[np.ndarray]]:
-    "Slices of `vectors`, so that temporary arrays stay small."
-    for start in range(0, len(vectors[0]), size): yield [vector[start:start + size] for vector in vectors]
+# %% ../../nbs/stats/paired.ipynb #80b0bdd4
+def _slices(vector: np.ndarray, size: int = 1 << 18) -> list[np.ndarray]: return np.split(vector, range(size, len(vector), size))
 
-# %% ../../nbs/stats/paired.ipynb #dca32fad
 def _as_correctness(values: np.ndarray, name: str) -> np.ndarray:
     if values.dtype == bool: return values
     others = values[(values != 0) & (values != 1)] if values.dtype.kind in 'iuf' else values
@@ -56,9 +53,10 @@ def _as_correctness(values: np.ndarray, name: str) -> np.ndarray:
 def count_flips(a: np.ndarray, b: np.ndarray) -> tuple[int, int]:
     "How many images are right only in `a` (lost), and only in `b` (gained)."
     lost = gained = 0
-    for left, right in _chunks(a, b):
+    for left, right in zip(_slices(a), _slices(b), strict=True):
         left, right = _as_correctness(left, 'a'), _as_correctness(right, 'b')
-        lost, gained = lost + int(np.count_nonzero(left & ~right)), gained + int(np.count_nonzero(right & ~left))
+        lost += int(np.count_nonzero(left & ~right))
+        gained += int(np.count_nonzero(right & ~left))
     return lost, gained
 
 # %% ../../nbs/stats/paired.ipynb #dd615292
@@ -83,7 +81,7 @@ def delta_from_counts(lost: int, gained: int, n: int, interval: tuple[float, flo
     "The result for these counts, with `interval` given in fractions."
     return PairedDelta(100 * (gained - lost) / n, 100 * interval[0], 100 * interval[1], mcnemar_p(lost, gained), n)
 
-# %% ../../nbs/stats/paired.ipynb #ad9a8f50
+# %% ../../nbs/stats/paired.ipynb #13cb02a5
 FEW_FLIPS = 30
 
 def paired_delta(
@@ -98,18 +96,19 @@ def paired_delta(
     if method not in ('bootstrap', 'score'): raise ValueError(f"method must be 'bootstrap' or 'score', not {method!r}.")
     n_boot, seed = whole_number(n_boot, 'n_boot', least=1), whole_number(seed, 'seed')
     a, b = _pair(a, b, ('a', 'b'))
-    (lost, gained), n = count_flips(a, b), len(a)
+    lost, gained = count_flips(a, b)
+    n = len(a)
     if method == 'score': return delta_from_counts(lost, gained, n, score_interval(lost, gained, n))
     if lost + gained < FEW_FLIPS:
         warn(f"Only {lost + gained} of {n:,} images flipped, so the bootstrap interval is too narrow. Use method='score' for a decision.")
     return delta_from_counts(lost, gained, n, bootstrap_interval(lost, gained, n, n_boot, seed))
 
-# %% ../../nbs/stats/paired.ipynb #8f710e00
+# %% ../../nbs/stats/paired.ipynb #4ce00b9a
 def _check_classes(values: np.ndarray, name: str) -> None:
     if values.dtype == bool:
         raise ValueError(f'{name} holds True and False, which looks like correctness: two wrong answers would count as agreeing. '
                          'Pass the result of `predictions`, or `.astype(int)` if these are the two classes.')
-    whole = values.dtype.kind == 'f' and all((np.isfinite(v) & (v == np.trunc(v))).all() for v, in _chunks(values))
+    whole = values.dtype.kind == 'f' and all((np.isfinite(v) & (v == np.trunc(v))).all() for v in _slices(values))
     if not whole and values.dtype.kind not in 'iuU':
         raise ValueError(f'{name} holds values that are not classes (logits, probabilities or gaps). Pass the result of `predictions`.')
 
@@ -119,7 +118,8 @@ def agreement(
 ) -> float:
     "The share of images on which two models predict the same class."
     a, b = _pair(pred_a, pred_b, ('pred_a', 'pred_b'))
-    _check_classes(a, 'pred_a'); _check_classes(b, 'pred_b')
+    _check_classes(a, 'pred_a')
+    _check_classes(b, 'pred_b')
     if (a.dtype.kind == 'U') != (b.dtype.kind == 'U'):
         raise ValueError('One vector holds class names and the other class ids, so they would never agree. Convert one to the other.')
     return int(np.count_nonzero(a == b)) / len(a)

@@ -6,22 +6,25 @@
 __all__ = ['Verdict', 'EARLY_SHARE', 'checked_floor', 'score_delta', 'verdict_of', 'images_needed', 'log_wealth', 'is_certain',
            'betting_interval']
 
-# %% ../../nbs/stats/verdict.ipynb #a58bd519
+# %% ../../nbs/stats/verdict.ipynb #7002eceb
 import math
 from typing import Any, Literal
 
 import numpy as np
 
 from ..core.messages import finite_number
-from .flips import ALPHA, flip_variance, normal_quantile, score_interval
+from .flips import ALPHA, flip_variance, interval_end, normal_quantile, score_interval
 from .paired import PairedDelta, delta_from_counts
 
-# %% ../../nbs/stats/verdict.ipynb #7ee50b54
-Verdict = Literal['pass', 'fail', 'undecided']
-
+# %% ../../nbs/stats/verdict.ipynb #2a5ce6dd
 def checked_floor(floor: Any) -> float:
-    if abs(floor := finite_number(floor, 'floor')) < 100: return floor
+    "`floor` as a float, in percentage points."
+    floor = finite_number(floor, 'floor')
+    if abs(floor) < 100: return floor
     raise ValueError(f'floor must lie between -100 and 100 percentage points, not {floor:g}. -1 accepts a loss of one point.')
+
+# %% ../../nbs/stats/verdict.ipynb #29ace781
+Verdict = Literal['pass', 'fail', 'undecided']
 
 def score_delta(lost: int, gained: int, n: int, alpha: float = ALPHA) -> PairedDelta:
     "The difference for these counts, with its score interval."
@@ -29,7 +32,8 @@ def score_delta(lost: int, gained: int, n: int, alpha: float = ALPHA) -> PairedD
 
 def verdict_of(delta: PairedDelta, floor: float) -> Verdict:
     "Where the interval of `delta` lies against `floor`."
-    return 'pass' if delta.lo > floor else 'fail' if delta.hi < floor else 'undecided'
+    if delta.lo > floor: return 'pass'
+    return 'fail' if delta.hi < floor else 'undecided'
 
 # %% ../../nbs/stats/verdict.ipynb #83f15756
 def images_needed(lost: int, gained: int, n: int, floor: float, alpha: float = ALPHA) -> int | None:
@@ -47,19 +51,16 @@ def log_wealth(lost: int, gained: int, n: int, delta: float) -> float:
     logs = lost * after(-1) + (n - lost - gained) * after(0) + gained * after(1)
     return float(np.logaddexp.reduce(logs)) - math.log(len(_STAKES))
 
-# %% ../../nbs/stats/verdict.ipynb #52688840
+# %% ../../nbs/stats/verdict.ipynb #35588959
 EARLY_SHARE = 0.2
 
 def is_certain(lost: int, gained: int, n: int, floor: float, alpha: float = EARLY_SHARE * ALPHA) -> bool:
     "Whether the confidence sequence has left `floor`, a fraction, behind on either side."
     return max(log_wealth(lost, gained, n, floor), log_wealth(gained, lost, n, -floor)) > math.log(2 / alpha) + 1e-9
 
+# %% ../../nbs/stats/verdict.ipynb #41b9871e
 def betting_interval(lost: int, gained: int, n: int, alpha: float = EARLY_SHARE * ALPHA) -> tuple[float, float]:
     "The differences that no bet has refuted."
     def lower_end(down: int, up: int) -> float:
-        refuted, standing = -1.0, (up - down) / n
-        for _ in range(50 * (standing > -1)):
-            middle = (refuted + standing) / 2
-            refuted, standing = (middle, standing) if log_wealth(down, up, n, middle) > math.log(2 / alpha) else (refuted, middle)
-        return standing
+        return interval_end(lambda delta: log_wealth(down, up, n, delta) - math.log(2 / alpha), (up - down) / n, -1)
     return lower_end(lost, gained), -lower_end(gained, lost)

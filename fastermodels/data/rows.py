@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['SEPARATORS', 'HEADER_WITHIN', 'roles_in', 'find_columns', 'Rows', 'read_rows']
 
-# %% ../../nbs/data/rows.ipynb #ae2fe1e7
+# %% ../../nbs/data/rows.ipynb #3a0c6cd0
 import csv, json, re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import StringIO
 from itertools import islice
@@ -17,7 +17,7 @@ from ..core.files import PathLike
 from ..core.messages import first_few, warn
 from .text import clean, place, read_text
 
-# %% ../../nbs/data/rows.ipynb #af2e764f
+# %% ../../nbs/data/rows.ipynb #84ddf55f
 def _joined(starts: str, ends: str) -> set[str]: return {start + end for start in starts.split(' ') for end in ends.split(' ')}
 
 _CLASS = ' label class classid classname classindex id idx index name labelid labelname'
@@ -29,20 +29,23 @@ _NAMES = {
     'prediction': [{'prediction'}, _joined('prediction predicted pred top1', _CLASS) | {'predictions', 'preds', 'ypred', 'yhat'},
                    {'output', 'argmax', 'predict'}],
 }
-_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms)?|.*(conf|score|prob|logit|latency|time|top\d).*')
 
 def _plain(name: str) -> str: return re.sub(r'[\W_]', '', name.casefold())
 
 def _holders(header: Sequence[str], role: str) -> list[int]:
     "The columns with the best claim to `role`."
     plain = [_plain(name) for name in header]
-    return next(filter(None, ([i for i, name in enumerate(plain) if name in names] for names in _NAMES[role])), [])
+    for names in _NAMES[role]:
+        if holders := [i for i, name in enumerate(plain) if name in names]: return holders
+    return []
 
 def roles_in(header: Sequence[str]) -> int:
     "How many of the three roles `header` names."
     return sum(bool(_holders(header, role)) for role in _NAMES)
 
-# %% ../../nbs/data/rows.ipynb #54df29c7
+# %% ../../nbs/data/rows.ipynb #851abf59
+_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms)?|.*(conf|score|prob|logit|latency|time|top\d).*')
+
 def find_columns(header: Sequence[str], where: str) -> dict[str, int]:
     "The position of each role in `header`; `where` is what a message calls that line."
     found = {role: holders for role in _NAMES if (holders := _holders(header, role))}
@@ -54,11 +57,11 @@ def find_columns(header: Sequence[str], where: str) -> dict[str, int]:
                              f"Call the right one '{role}', and no other.")
     if missing := [role for role in _NAMES if role not in found and (role != 'label' or unknown)]:
         cause = f'unknown column {first_few(unknown)}, and no' if unknown else 'there is no'
-        raise ValueError(f"{where}: {cause} '{missing[0]}' column. Call the columns id, label and prediction"
-                         + (" (in pandas, index_label='id')." if missing[0] == 'id' and '' in header else '.'))
+        hint = " (in pandas, index_label='id')" if missing[0] == 'id' and '' in header else ''
+        raise ValueError(f"{where}: {cause} '{missing[0]}' column. Call the columns id, label and prediction{hint}.")
     if unknown: warn(f"{where}: {first_few(unknown)} is not used; to choose a column, call it id, label or prediction. "
-                     f"Read are {', '.join(header[i] for i, in found.values())}.")
-    return {role: i for role, (i,) in found.items()}
+                     f"Read are {', '.join(header[i] for [i] in found.values())}.")
+    return {role: i for role, [i] in found.items()}
 
 # %% ../../nbs/data/rows.ipynb #d49b7acd
 @dataclass
@@ -80,24 +83,28 @@ class Rows:
             if i >= len(cells) or not cells[i]: raise self.error(-1, f'the {role} is missing (an empty cell). Fill it, or remove the row.')
             self.cells.setdefault(role, []).append(cells[i])
 
-# %% ../../nbs/data/rows.ipynb #ae813b14
-SEPARATORS, HEADER_WITHIN = ',;\t| ', 100  # lines
+# %% ../../nbs/data/rows.ipynb #76009941
+SEPARATORS = ',;\t| '
+HEADER_WITHIN = 100  # lines
 
-def _split(lines: Any, separator: str, strict: bool = False) -> Any:
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 def _find_header(lines: list[str], rows: Rows) -> tuple[int, str]:
     "The index of the header among `lines`, and its separator."
-    claims = [(roles_in(next(_split([line[:100_000]], separator), [])), separator != ' ', -i, separator)
-              for i, line in enumerate(islice(lines, HEADER_WITHIN)) for separator in SEPARATORS]
-    roles, _, minus_index, separator = max(claims, key=lambda claim: (claim[0] > 1, claim[1], claim[0], claim[2]))
-    if roles: return -minus_index, separator
+    roles = {(i, separator): roles_in(next(_split([line[:100_000]], separator), []))
+             for i, line in enumerate(lines[:HEADER_WITHIN]) for separator in SEPARATORS}
+    best = max(roles, key=lambda claim: (roles[claim] > 1, claim[1] != ' ', roles[claim]))  # of equals, `max` takes the first
+    if roles[best]: return best
     first = next(i for i, line in enumerate(lines) if line.strip())
     raise ValueError(f'{rows.where(first + 1)}: no known column in {lines[first].strip()[:60]!r}. '
                      'Start with the header id,label,prediction.')
 
+# %% ../../nbs/data/rows.ipynb #94427d82
 def _separated_rows(lines: list[str], start: int, separator: str, rows: Rows) -> Iterator[tuple[int, list[str]]]:
-    reader, first = _split(islice(lines, start, None), separator), start
+    "The cells of each row from `start` on, with the number of its first line."
+    reader = _split(islice(lines, start, None), separator)
+    first = start
     try:
         for cells in reader:
             end = start + reader.line_num
@@ -106,7 +113,7 @@ def _separated_rows(lines: list[str], start: int, separator: str, rows: Rows) ->
             first = end
     except csv.Error as error: raise ValueError(f'{rows.where(first + 1)}: a quote is not closed ({error}). Close or remove it.') from error
 
-# %% ../../nbs/data/rows.ipynb #9db23ff7
+# %% ../../nbs/data/rows.ipynb #7e783561
 def _read_separated(text: str, rows: Rows) -> None:
     lines = StringIO(text).readlines()
     start, separator = _find_header(lines, rows)
@@ -115,44 +122,54 @@ def _read_separated(text: str, rows: Rows) -> None:
     line, header = next(found)
     columns = find_columns(header, rows.where(line))
     for line, cells in found:
-        if not any(cells) or cells == header or (cells[0].startswith(('#', '```')) and not any(cells[1:])): continue
+        if not any(cells) or cells == header: continue
+        if cells[0].startswith(('#', '```')) and not any(cells[1:]): continue
         if any(cells[len(header):]) or (separator == ' ' and len(cells) != len(header)):
             raise ValueError(f'{rows.where(line)}: {len(cells)} cells under a header of {len(header)}. Put quotes around any value '
                              f'that holds {separator!r}.')
         rows.add(line, cells, columns)
 
-# %% ../../nbs/data/rows.ipynb #e7e77008
-_FIRST_OBJECT = re.compile(r'^[ \t]*(\[\s*)?\{\s*"', re.MULTILINE)
+# %% ../../nbs/data/rows.ipynb #ab67c00f
 _BETWEEN_OBJECTS = re.compile(r'(?:[\s,\[\]]|#.*|//.*|```.*)*+')
 
-def _json_cell(value: Any) -> str:
-    if isinstance(value, list) and len(value) == 1: value = value[0]
-    return '' if value is None else clean(value) if isinstance(value, str) else json.dumps(value)
-
 def _json_objects(text: str, position: int, rows: Rows) -> Iterator[tuple[int, Any]]:
-    decoder, line, counted = json.JSONDecoder(object_pairs_hook=tuple), 1, 0
-    while (gap := _BETWEEN_OBJECTS.match(text, position)) and (position := gap.end()) < len(text):
-        line, counted = line + text.count('\n', counted, position), position
-        try: pairs, position = decoder.raw_decode(text, position)
+    "The pairs of each object from `position` on, with the number of its first line."
+    decoder = json.JSONDecoder(object_pairs_hook=tuple)
+    line = 1
+    counted_to = 0
+    while (gap := _BETWEEN_OBJECTS.match(text, position)) and gap.end() < len(text):
+        line += text.count('\n', counted_to, gap.end())
+        counted_to = gap.end()
+        try: pairs, position = decoder.raw_decode(text, gap.end())
         except (ValueError, RecursionError): pairs = None
         if not isinstance(pairs, tuple): raise ValueError(f'{rows.where(line)}: this is not a whole JSON object. Repair or remove it.')
         yield line, pairs
+
+# %% ../../nbs/data/rows.ipynb #1cb8b218
+def _json_cell(value: Any) -> str:
+    if isinstance(value, list) and len(value) == 1: value = value[0]
+    if value is None: return ''
+    return clean(value) if isinstance(value, str) else json.dumps(value)
 
 def _read_json(text: str, position: int, rows: Rows) -> None:
     known: dict[tuple[str, ...], dict[str, int]] = {}
     for line, pairs in _json_objects(text, position, rows):
         keys = tuple(key for key, _ in pairs)
-        if not keys or (not rows.lines and not roles_in(keys) and line == 1 and '{' in text[position + 1:]): continue  # a title
+        is_title = line == 1 and not rows.lines and not roles_in(keys) and '{' in text[position + 1:]
+        if is_title or not keys: continue
         if not rows.lines and all(isinstance(value, tuple) for _, value in pairs):
             raise ValueError(f"{rows.where(line)}: this JSON is stored by column. "
                              "Write one object per image (in pandas, orient='records').")
         if keys not in known: known[keys] = find_columns(keys, rows.where(line))
         rows.add(line, [_json_cell(value) for _, value in pairs], known[keys])
 
-# %% ../../nbs/data/rows.ipynb #eb1ee223
+# %% ../../nbs/data/rows.ipynb #4cbe7af4
+_FIRST_OBJECT = re.compile(r'^[ \t]*(\[\s*)?\{\s*"', re.MULTILINE)
+
 def read_rows(path: PathLike, encoding: str | None = None) -> Rows:
     "The id, label and prediction cells of the table at `path`."
-    text, rows = read_text(path, encoding), Rows(path)
+    text = read_text(path, encoding)
+    rows = Rows(path)
     start = _FIRST_OBJECT.search(text, 0, 10_000)
     if start and not any(roles_in(re.split('[,;\t|]', line)) > 1 for line in text[:start.start()].split('\n')):
         _read_json(text, start.start(), rows)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['check_strangers', 'PredictionTable', 'read_predictions']
 
-# %% ../../nbs/data/tables.ipynb #bc8a04a8
+# %% ../../nbs/data/tables.ipynb #f40c63c1
 import re, unicodedata
 from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
@@ -16,10 +16,10 @@ import numpy as np
 from ..core.files import PathLike
 from ..core.messages import first_few, warn
 from .datasets import ImageId, plain_path
-from .labels import name_index
+from .labels import AMBIGUOUS, name_index
 from .rows import Rows, read_rows
 
-# %% ../../nbs/data/tables.ipynb #9dfcb308
+# %% ../../nbs/data/tables.ipynb #b56047d7
 _WRAPPED = re.compile(r'''(?:tensor|array|np\.\w+)\(\[?([^],)]+)\]?(?:, .*)?\)|\[([^],]+)\]|="(.*)"|'(.*?)'?''')
 _NUMBER = re.compile(r'[-+]?[0-9]{1,40}(?:[.,][0-9]{0,40})?(?:[eE][-+]?[0-9]{1,2})?')
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '\u202f\u2019])[0-9]{3}(?:\1[0-9]{3})*")
@@ -31,6 +31,7 @@ def _number(cell: str, grouped: bool) -> Decimal | int | None:
     if grouped and (groups := _GROUPED.fullmatch(cell)): cell = cell.replace(groups[1], '')
     return Decimal(cell.replace(',', '.')) if _NUMBER.fullmatch(cell) else _TRUTH.get(cell.casefold())
 
+# %% ../../nbs/data/tables.ipynb #aacf1156
 def _whole_numbers(cells: Sequence[str]) -> list[int | None]:
     "Each cell as a whole number, or `None` where it is not one."
     distinct = set(cells)
@@ -40,15 +41,16 @@ def _whole_numbers(cells: Sequence[str]) -> list[int | None]:
     numbers = plain | {cell: int(number) for cell, number in others.items() if number is not None and number == int(number)}
     return [numbers.get(cell) for cell in cells]
 
-# %% ../../nbs/data/tables.ipynb #208d86fe
+# %% ../../nbs/data/tables.ipynb #b46da6ff
 _MISSING = {'na', 'n/a', '#n/a', '<na>', 'nan', 'null', 'none', 'nil', '-', '--', '?', 'error', '#value!', '#ref!'}
-
 _SUMMARIES = {'total', 'totals', 'grand total', 'sum', 'mean', 'average', 'avg', 'accuracy', 'overall', 'count'}
 
 def _read_ids(rows: Rows) -> list[ImageId]:
-    cells, first_row = rows.cells['id'], dict[ImageId, int]()
-    numbers = [number for number in _whole_numbers(cells) if number is not None] if _number(cells[0], True) is not None else []
+    cells = rows.cells['id']
+    may_be_numbers = _number(cells[0], grouped=True) is not None
+    numbers = [number for number in _whole_numbers(cells) if number is not None] if may_be_numbers else []
     ids: Sequence[ImageId] = numbers if len(numbers) == len(cells) else [plain_path(cell) for cell in cells]
+    first_row: dict[ImageId, int] = {}
     for row, image in enumerate(ids):
         if cells[row].casefold() in _MISSING: raise rows.error(row, f'the id is missing ({cells[row]!r}). Fill it, or remove the row.')
         if cells[row].casefold().rstrip(':') in _SUMMARIES: raise rows.error(row, f'{cells[row]!r} is a summary, not an image. Remove it.')
@@ -56,34 +58,37 @@ def _read_ids(rows: Rows) -> list[ImageId]:
             raise rows.error(row, f'the id {image!r} is repeated from line {rows.lines[first]}. Keep one row per image.')
     return list(ids)
 
-def _natural(image: ImageId) -> tuple[ImageId, ImageId]:
-    "A sort key that puts `2.jpg` before `10.jpg`."
-    return image if isinstance(image, int) else re.sub('[0-9]+', lambda digits: digits[0].zfill(20), image), image
-
-# %% ../../nbs/data/tables.ipynb #97198578
+# %% ../../nbs/data/tables.ipynb #dc546971
 def _as_indices(rows: Rows, role: str, numbers: Sequence[int | None], width: int | None) -> np.ndarray:
     for row, number in enumerate(numbers):
         if number is None:
             raise rows.error(row, f"the {role} {rows.cells[role][row]!r} is not a class number. Use whole numbers or names throughout, or "
                                   "give the model's class names (classes=, --classes).")
         if not 0 <= number < (width or 2**31):
-            raise rows.error(row, f'the {role} {number} is outside the classes{f" 0 to {width - 1}" if width else ""}. Number them from 0.')
+            span = f' 0 to {width - 1}' if width else ''
+            raise rows.error(row, f'the {role} {number} is outside the classes{span}. Number them from 0.')
     return np.array(numbers, np.int64)
 
+# %% ../../nbs/data/tables.ipynb #86455922
+_UNKNOWN = AMBIGUOUS - 1
+
 def _look_up(rows: Rows, role: str, classes: Sequence[str]) -> np.ndarray:
-    cells, index = rows.cells[role], name_index([name.casefold() for name in classes]) | name_index(classes)
-    found = np.array([index.get(cell, index.get(cell.casefold(), -2)) for cell in cells], np.int64)
+    cells = rows.cells[role]
+    index = name_index([name.casefold() for name in classes]) | name_index(classes)
+    found = np.array([index.get(cell, index.get(cell.casefold(), _UNKNOWN)) for cell in cells], np.int64)
     if found.min() >= 0: return found
     numbers = _whole_numbers(cells)
     row = next((row for row, number in enumerate(numbers) if number is None and found[row] < 0), int(found.argmin()))
-    cause = "names several of the model's classes" if found[row] == -1 else f"is not among the model's classes ({first_few(classes)})"
+    cause = f"is not among the model's classes ({first_few(classes)})"
+    if found[row] == AMBIGUOUS: cause = "names several of the model's classes"
     raise rows.error(row, f'the {role} {cells[row]!r} {cause}. Use the exact names, or class numbers.')
 
-# %% ../../nbs/data/tables.ipynb #26ade97c
+# %% ../../nbs/data/tables.ipynb #34233270
 def check_strangers(labels: Collection[str], predictions: Sequence[str], where: Callable[[int], str]) -> None:
     "Refuse a prediction that is a label in another spelling, and warn of any other that is never a label."
     def bare(name: str) -> str: return re.sub(r'[\s_-]', '', name.casefold())
-    spelling, rows = {bare(name): name for name in labels}, [row for row, name in enumerate(predictions) if name not in labels]
+    spelling = {bare(name): name for name in labels}
+    rows = [row for row, name in enumerate(predictions) if name not in labels]
     fix = "Give the model's class names (classes=, --classes)"
     for row in rows:
         if twin := spelling.get(bare(predictions[row])):
@@ -93,6 +98,7 @@ def check_strangers(labels: Collection[str], predictions: Sequence[str], where: 
         warn(f'{where(rows[0])}: the predictions {first_few(dict.fromkeys(predictions[row] for row in rows))} are never a label, and count '
              f'as wrong on {len(rows):,} of {len(predictions):,} images. {fix} to rule out a misspelling.')
 
+# %% ../../nbs/data/tables.ipynb #6a4dd7f4
 def _check_names(rows: Rows, columns: dict[str, list[str]]) -> None:
     shared = set.intersection(*map(set, columns.values()))
     for role, cells in columns.items():
@@ -104,6 +110,7 @@ def _check_names(rows: Rows, columns: dict[str, list[str]]) -> None:
                             f"{columns['label'][0]!r}). Use the same names in both columns.")
     if 'label' in columns: check_strangers(set(columns['label']), columns['prediction'], lambda row: rows.where(rows.lines[row]))
 
+# %% ../../nbs/data/tables.ipynb #9e502764
 def _by_name(rows: Rows, roles: Sequence[str]) -> tuple[dict[str, np.ndarray], list[str]]:
     columns = {role: rows.cells[role] for role in roles}
     if 'label' in columns and set(columns['label']).isdisjoint(columns['prediction']):  # one column may be in capitals throughout
@@ -113,24 +120,23 @@ def _by_name(rows: Rows, roles: Sequence[str]) -> tuple[dict[str, np.ndarray], l
     index = {name: i for i, name in enumerate(sorted(set().union(*columns.values())))}
     return {role: np.array([index[cell] for cell in cells], np.int64) for role, cells in columns.items()}, list(index)
 
-# %% ../../nbs/data/tables.ipynb #2e0fdbec
+# %% ../../nbs/data/tables.ipynb #203cdc48
 def _holds_names(rows: Rows, numbers: dict[str, list[int | None]]) -> bool:
     if all(number is None for column in numbers.values() for number in column):
         return not all(_NUMBER.fullmatch(cell) for cell in rows.cells['prediction'])
     words = [{cell for cell, number in zip(rows.cells[role], column, strict=True) if number is None} for role, column in numbers.items()]
     return len(words) == 2 and any(word.casefold() not in _MISSING and not _NUMBER.fullmatch(word) for word in words[0] & words[1])
 
-def _named_by_digits(classes: Sequence[str]) -> bool: return all(map(str.isdecimal, classes))
-
 def _read_classes(rows: Rows, classes: Sequence[str] | None) -> tuple[dict[str, np.ndarray], list[str] | None]:
     numbers = {role: _whole_numbers(cells) for role, cells in rows.cells.items() if role != 'id'}
     if classes is None and _holds_names(rows, numbers): return _by_name(rows, list(numbers))
+    width = len(classes) if classes and not all(map(str.isdecimal, classes)) else None
     def read(role: str) -> np.ndarray:
         if classes and None in numbers[role]: return _look_up(rows, role, classes)
-        return _as_indices(rows, role, numbers[role], len(classes) if classes and not _named_by_digits(classes) else None)
+        return _as_indices(rows, role, numbers[role], width)
     return {role: read(role) for role in numbers}, None
 
-# %% ../../nbs/data/tables.ipynb #aa797899
+# %% ../../nbs/data/tables.ipynb #da52bcf7
 class PredictionTable(NamedTuple):
     "One entry per image. If `names` is set, the classes are places in that list and not in any model's head."
     ids: tuple[ImageId, ...]
@@ -138,10 +144,16 @@ class PredictionTable(NamedTuple):
     targets: np.ndarray | None
     names: list[str] | None
 
+def _natural(image: ImageId) -> tuple[ImageId, ImageId]:
+    "A sort key that puts `2.jpg` before `10.jpg`."
+    padded = image if isinstance(image, int) else re.sub('[0-9]+', lambda digits: digits[0].zfill(20), image)
+    return padded, image
+
 def read_predictions(path: PathLike, classes: Sequence[str] | None = None, encoding: str | None = None) -> PredictionTable:
     "The table at `path`, from a model with these `classes` if they are known."
     rows = read_rows(path, encoding)
-    ids, (columns, names) = _read_ids(rows), _read_classes(rows, classes)
+    ids = _read_ids(rows)
+    columns, names = _read_classes(rows, classes)
     order = sorted(range(len(ids)), key=lambda row: _natural(ids[row]))
     targets = columns['label'][order] if 'label' in columns else None
     return PredictionTable(tuple(ids[row] for row in order), columns['prediction'][order], targets, names)

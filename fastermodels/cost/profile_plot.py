@@ -19,27 +19,28 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from ..core.figures import BLUE, GREY, label, new_figure
 from .layers import Layer
 
-# %% ../../nbs/cost/profile_plot.ipynb #a2cfed42
+# %% ../../nbs/cost/profile_plot.ipynb #b3f0c3b6
 def _draw_memory(axes: Any, live: Sequence[int], peak_layer: str) -> None:
     at = int(np.argmax(live))
     axes.stairs(live, np.arange(len(live) + 1) - 0.5, fill=True, facecolor='#cfe3f0', edgecolor=BLUE, linewidth=1)
     axes.plot(at, live[at], 'v', color='black', markersize=6)
-    side = 1 if at < len(live) / 2 else -1
-    axes.annotate(f'peak: {live[at]:,} bytes, in layer “{label(peak_layer)}”', (at, live[at]), (6 * side, 5), textcoords='offset points',
-                  fontsize=9, ha='left' if side > 0 else 'right')
+    shift, anchor = (6, 'left') if at < len(live) / 2 else (-6, 'right')
+    axes.annotate(f'peak: {live[at]:,} bytes, in layer “{label(peak_layer)}”', (at, live[at]), (shift, 5), textcoords='offset points',
+                  fontsize=9, ha=anchor)
     axes.set(xlabel='operation of the forward pass', ylabel='live activations (bytes)', xmargin=0.01, ylim=(0, 1.15 * live[at] or 1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(EngFormatter())
 
-# %% ../../nbs/cost/profile_plot.ipynb #af03bb15
-MOST_BARS = 24
-
+# %% ../../nbs/cost/profile_plot.ipynb #0ad44c6e
 def _across_blocks(layers: Sequence[Layer]) -> list[Layer]:
     groups = defaultdict[str, list[Layer]](list)
     for layer in layers: groups[re.sub(r'(?<=[._])\d+(?=\.)', '*', layer.name, count=1)].append(layer)
     return [replace(group[0], name=f'{name} ({len(group)}×)', macs=sum(layer.macs for layer in group),
-                    attention_macs=sum(layer.attention_macs for layer in group)) if group[1:] else group[0]
+                    attention_macs=sum(layer.attention_macs for layer in group)) if len(group) > 1 else group[0]
             for name, group in groups.items()]
+
+# %% ../../nbs/cost/profile_plot.ipynb #e6e5fe42
+def _work(layer: Layer) -> int: return layer.macs + layer.attention_macs
 
 def _draw_macs(axes: Any, shown: Sequence[Layer], layers: Sequence[Layer]) -> None:
     macs, attention = [layer.macs for layer in shown], [layer.attention_macs for layer in shown]
@@ -47,18 +48,21 @@ def _draw_macs(axes: Any, shown: Sequence[Layer], layers: Sequence[Layer]) -> No
     if any(attention):
         axes.barh(range(len(shown)), attention, left=macs, color='white', edgecolor=GREY, hatch='////', label='attention')
         axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9)
-    total = sum(layer.macs + layer.attention_macs for layer in layers)
-    part = f'\nthe {len(shown)} costliest of {len(layers)}: {(sum(macs) + sum(attention)) / total:.0%} of the work' \
-        if len(shown) < len(layers) else ''
+    title = 'multiply-accumulates per image'
+    if len(shown) < len(layers):
+        title += f'\nthe {len(shown)} costliest of {len(layers)}: {sum(map(_work, shown)) / sum(map(_work, layers)):.0%} of the work'
     axes.set_yticks(range(len(shown)), [label(layer.name, 60) for layer in shown], fontsize=8)
-    axes.set(xlabel=f'multiply-accumulates per image{part}', ylim=(max(len(shown), 1) - 0.4, -0.6))
+    axes.set(xlabel=title, ylim=(max(len(shown), 1) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(EngFormatter())
+
+# %% ../../nbs/cost/profile_plot.ipynb #b1611016
+MOST_BARS = 24
 
 def profile_figure(layers: Sequence[Layer], live: Sequence[int], peak_layer: str) -> Figure:
     "Both plots, one above the other."
-    working = [layer for layer in layers if layer.macs or layer.attention_macs]
+    working = [layer for layer in layers if _work(layer)]
     if len(working) > MOST_BARS: working = _across_blocks(working)
-    costliest = sorted(range(len(working)), key=lambda i: -working[i].macs - working[i].attention_macs)[:MOST_BARS]
+    costliest = sorted(range(len(working)), key=lambda i: -_work(working[i]))[:MOST_BARS]
     heights = [2.6, 0.9 + 0.18 * len(costliest)]
     figure = new_figure(7.5, sum(heights))
     grid = figure.add_gridspec(2, 1, height_ratios=heights)

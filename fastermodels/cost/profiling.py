@@ -5,24 +5,22 @@
 # %% auto #0
 __all__ = ['LiveTensor', 'Profile', 'profile_of', 'profile']
 
-# %% ../../nbs/cost/profiling.ipynb #ea2cf3ab
-import gc, json
+# %% ../../nbs/cost/profiling.ipynb #b4921872
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from ..core.display import Shown, Table, percent
+from ..core.display import Shown, Table, percent, strict_json
 from .counts import blank_image, peak_bytes, read_pass, total_macs
-from ..runtimes.registry import reader_for
 from .layers import Layer, buffer_names, layer_rows, lifetimes, live_bytes, row_names
 from .memory_plan import memory_plan
 from ..graphs.forward import ForwardPass
+from ..runtimes.registry import reader_for
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
-# %% ../../nbs/cost/profiling.ipynb #32e02fdd
+# %% ../../nbs/cost/profiling.ipynb #9deb3618
 @dataclass(frozen=True)
 class LiveTensor:
     "An activation that is live at the peak."
@@ -31,18 +29,40 @@ class LiveTensor:
     dtype: str
     nbytes: int
 
+def _live_at(forward: ForwardPass, step: int) -> tuple[LiveTensor, ...]:
+    names = buffer_names(forward)
+    return tuple(LiveTensor(names[buffer], buffer.shape, buffer.dtype, buffer.nbytes)
+                 for buffer, (first, last) in lifetimes(forward.graph).items() if first <= step <= last)
+
+# %% ../../nbs/cost/profiling.ipynb #da73c29a
+def _precision(forward: ForwardPass) -> dict[str, float]:
+    by_type = Counter[str]()
+    for step in forward.steps: by_type[step.precision] += step.macs
+    return {kind: count / by_type.total() for kind, count in by_type.most_common() if count}
+
+# %% ../../nbs/cost/profiling.ipynb #4c475767
+def _notes(forward: ForwardPass, simulated: float) -> Iterator[str]:
+    if shares := ', '.join(f'{percent(share)} % in {kind}' for kind, share in _precision(forward).items()): yield f'MACs run: {shares}.'
+    if simulated:
+        yield (f'Quantization is simulated: {percent(simulated)} % of the MACs use weights that are turned back into floats. The '
+               'graph is counted as written, float tensors included; a runtime may fuse it into integer kernels.')
+    if forward.batch > 1: yield f'The model takes exactly {forward.batch} images, so its pass was divided by that.'
+    if forward.branch: yield f"The path can depend on the input (through '{forward.branch}'). These figures are for the sample's."
+
+# %% ../../nbs/cost/profiling.ipynb #de1d5bc2
 def _shape(shape: Sequence[int] | None) -> str: return '' if shape is None else 'x'.join(map(str, shape)) or 'scalar'
 def _count(value: int) -> str: return f'{value:,}' if value else ''
 
 def _layer_table(layers: Sequence[Layer]) -> Table:
-    attention = any(layer.attention_macs for layer in layers)
+    header = ['layer', 'output', 'dtype', 'params', 'weight bytes', 'zeros %', 'MACs', 'attention MACs', 'live bytes']
     rows = [[layer.name, _shape(layer.output_shape), layer.dtype or '', _count(layer.params), _count(layer.weight_bytes),
-             percent(layer.sparsity) if layer.params else '', _count(layer.macs), *[_count(layer.attention_macs)] * attention,
-             _count(layer.live_bytes)] for layer in layers]
-    header = ['layer', 'output', 'dtype', 'params', 'weight bytes', 'zeros %', 'MACs', *['attention MACs'] * attention, 'live bytes']
+             percent(layer.sparsity) if layer.params else '', _count(layer.macs), _count(layer.attention_macs), _count(layer.live_bytes)]
+            for layer in layers]
+    if not any(layer.attention_macs for layer in layers):
+        for row in (header, *rows): del row[-2]
     return Table(header, rows, 'By layer', text_columns=3)
 
-# %% ../../nbs/cost/profiling.ipynb #973ccf32
+# %% ../../nbs/cost/profiling.ipynb #14e32c69
 @dataclass(frozen=True, repr=False, eq=False)
 class Profile(Shown):
     "What one image costs a model, in all and by layer."
@@ -70,59 +90,36 @@ class Profile(Shown):
 
     def as_dict(self) -> dict[str, Any]:
         "Every attribute, ready for JSON."
-        totals = {name: value for name, value in vars(self).items() if name[0] != '_'}
-        layers = [asdict(layer) | {'sparsity': layer.sparsity} for layer in self.layers]
-        return json.loads(json.dumps(totals | {'layers': layers, 'notes': self._notes()}, default=asdict))
-
-    def _notes(self) -> list[str]:
-        shares, forward = ', '.join(f'{percent(share)} % in {kind}' for kind, share in self.precision.items()), self._forward
-        notes = {f'MACs run: {shares}.': shares,
-                 f'Quantization is simulated: {percent(self.simulated)} % of the MACs use weights that are turned back into floats. The '
-                 'graph is counted as written, float tensors included; a runtime may fuse it into integer kernels.': self.simulated,
-                 f'The model takes exactly {forward.batch} images, so its pass was divided by that.': forward.batch > 1,
-                 f"The path can depend on the input (through '{forward.branch}'). These figures are for the sample's.": forward.branch}
-        return [note for note, applies in notes.items() if applies]
+        figures = {field.name: getattr(self, field.name) for field in fields(self) if not field.name.startswith('_')}
+        return strict_json(figures | {'peak_tensors': [asdict(tensor) for tensor in self.peak_tensors],
+                                      'layers': [asdict(layer) | {'sparsity': layer.sparsity} for layer in self.layers],
+                                      'notes': list(_notes(self._forward, self.simulated))})
 
     def _tables(self) -> list[Table]:
         totals = [f'{self.params:,}', f'{self.weight_bytes:,}', percent(self.sparsity), f'{self.macs:,}', f'{self.attention_macs:,}',
                   f'{self.peak_activation_bytes:,}']
         peak = [[tensor.name, _shape(tensor.shape), tensor.dtype, f'{tensor.nbytes:,}'] for tensor in self.peak_tensors]
         return [Table(['params', 'weight bytes', 'zeros %', 'MACs', 'attention MACs', 'peak bytes'], [totals],
-                      f'{self._forward.model_name}, for one image', self._notes(), text_columns=0),
+                      f'{self._forward.model_name}, for one image', list(_notes(self._forward, self.simulated)), text_columns=0),
                 Table(['made by', 'shape', 'dtype', 'bytes'], peak, f'Live at the peak, in {self.peak_layer}', text_columns=3),
                 _layer_table(self.layers)]
 
-# %% ../../nbs/cost/profiling.ipynb #df9381ba
-def _precision(forward: ForwardPass, macs: int) -> dict[str, Any]:
-    by_type = Counter[str]()
-    for step in forward.steps: by_type[step.precision] += step.macs
-    simulated = sum(step.macs for step in forward.steps if step.simulated)
-    return {'precision': {kind: count / macs for kind, count in by_type.most_common() if count}, 'simulated': simulated / (macs or 1)}
-
-def _at_peak(forward: ForwardPass, live: list[int]) -> dict[str, Any]:
-    at, names = live.index(max(live)), buffer_names(forward)
-    tensors = [LiveTensor(names[buffer], buffer.shape, buffer.dtype, buffer.nbytes)
-               for buffer, (first, last) in lifetimes(forward.graph).items() if first <= at <= last]
-    return {'peak_layer': row_names(forward)[at] or forward.steps[at].name, 'peak_tensors': tuple(tensors)}
-
+# %% ../../nbs/cost/profiling.ipynb #55cd1e99
 def profile_of(forward: ForwardPass, strict: bool = True) -> Profile:
     "The profile of a recorded pass."
-    macs, peak, live = total_macs(forward), peak_bytes(forward, strict), list(live_bytes(forward.graph))
+    macs = total_macs(forward)
+    peak = peak_bytes(forward, strict)
+    live = list(live_bytes(forward.graph))
+    at = live.index(peak)
     layers = tuple(layer_rows(forward, live))
     params, zeros = sum(layer.params for layer in layers), sum(layer.zeros for layer in layers)
-    return Profile(params, sum(layer.weight_bytes for layer in layers), zeros / (params or 1), macs,
-                   sum(step.attention_macs for step in forward.steps), peak, **_precision(forward, macs), **_at_peak(forward, live),
-                   layers=layers, _forward=forward)
+    return Profile(
+        params=params, weight_bytes=sum(layer.weight_bytes for layer in layers), sparsity=zeros / (params or 1),
+        macs=macs, attention_macs=sum(step.attention_macs for step in forward.steps), precision=_precision(forward),
+        simulated=sum(step.macs for step in forward.steps if step.simulated) / (macs or 1), layers=layers, _forward=forward,
+        peak_activation_bytes=peak, peak_layer=row_names(forward)[at] or forward.steps[at].name, peak_tensors=_live_at(forward, at))
 
-# %% ../../nbs/cost/profiling.ipynb #221c1183
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    was_on = gc.isenabled()
-    gc.disable()
-    try: yield
-    finally:
-        if was_on: gc.enable()
-
+# %% ../../nbs/cost/profiling.ipynb #5d17bb65
 def profile(
     model: Any,           # a torch model in eval mode, an ONNX or a LiteRT model, or its file
     sample: Any = None,   # a batch, of which the first image is used; not needed for an export that fixes the image size
@@ -133,4 +130,4 @@ def profile(
     reader = reader_for(model)
     image = blank_image(reader.declared()) if sample is None else sample
     if image is None: raise ValueError('The model does not fix the size of its input. Pass a batch as `sample`.')
-    with _collector_paused(): return profile_of(read_pass(reader, image), strict)
+    return profile_of(read_pass(reader, image), strict)

@@ -17,16 +17,18 @@ from .c_source import Output, c_header, c_source
 from .golden import judge
 from .golden_case import Loop, make_case
 
-# %% ../../nbs/parity/emitting.ipynb #50049142
-_ORACLES = {'golden': 'a golden file', 'reference': "the model's bare reference", 'none': 'none, so this is only a smoke test'}
-
+# %% ../../nbs/parity/emitting.ipynb #e1c134a0
 def _check_target(out_dir: PathLike, prefix: str, force: bool) -> Path:
     if not (isinstance(prefix, str) and re.fullmatch('[A-Za-z][A-Za-z0-9_]{0,63}', prefix)):
         raise ValueError(f'The prefix {prefix!r} is not a C name. Use a letter, then up to 63 letters, digits and underscores.')
-    if (folder := Path(out_dir).expanduser()).exists() and not folder.is_dir(): raise ValueError(f"'{out_dir}' is a file. Give a folder.")
+    folder = Path(out_dir).expanduser()
+    if folder.exists() and not folder.is_dir(): raise ValueError(f"'{out_dir}' is a file. Give a folder.")
     if folder.exists() and not force:
         raise WouldOverwrite(f"'{out_dir}' exists. Choose another folder, or pass force=True to replace the two files in it.")
     return folder
+
+# %% ../../nbs/parity/emitting.ipynb #f3470a26
+_ORACLES = {'golden': 'a golden file', 'reference': "the model's bare reference", 'none': 'none, so this is only a smoke test'}
 
 def emit_test_case(
     model: Any,                      # the model that will be compiled to C
@@ -43,12 +45,12 @@ def emit_test_case(
     inputs: Any = None,               # without a file: the stimulus, which a model that declares no shape needs
 ) -> tuple[Path, Path]:               # the `.c` and the `.h`
     "Write `<prefix>_test_case.c` and `.h`, and give their paths."
-    folder, loop = _check_target(out_dir, prefix, force), Loop.checked(num_iterations, state_feedback)
-    case = make_case(model, golden, reference, inputs, loop, skip_verification)
-    here, actual = judge(case, loop, tolerance, skip_verification)
+    folder = _check_target(out_dir, prefix, force)
+    case = make_case(model, golden, reference, inputs, Loop.checked(num_iterations, state_feedback), skip_verification)
+    here, actual = judge(case, tolerance)
     if not here: warn(f'The model already fails this test on {here.backend}. See `check_golden` with the same arguments.')
     outputs = [Output(row.name, values, row.tolerance) for row, values in zip(here.outputs, case.expected or actual, strict=False)]
-    paths, oracle = (folder/f'{prefix}_test_case.c', folder/f'{prefix}_test_case.h'), _ORACLES[here.oracle]
-    texts = c_source(prefix, case.inputs, outputs, loop, oracle), c_header(prefix, case.inputs, outputs, oracle)
-    for path, text in zip(paths, texts, strict=True): write_whole(path, text.encode('ascii'))
-    return paths
+    source, header = folder/f'{prefix}_test_case.c', folder/f'{prefix}_test_case.h'
+    write_whole(source, c_source(prefix, case.inputs, outputs, case.loop, _ORACLES[case.oracle]).encode('ascii'))
+    write_whole(header, c_header(prefix, case.inputs, outputs, _ORACLES[case.oracle]).encode('ascii'))
+    return source, header

@@ -50,14 +50,15 @@ class Block(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return self.relu2(self.bn2(self.conv2(self.relu1(self.bn1(self.conv1(x))))) + self.shortcut(x))
 
-# %% ../../nbs/demo/fashion.ipynb #959adee8
+# %% ../../nbs/demo/fashion.ipynb #b54a0ad4
 class FashionNet(nn.Module):
     "A residual CNN for grey 28 × 28 images of ten classes."
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(nn.Conv2d(1, 16, 3, 1, 1, bias=False), nn.BatchNorm2d(16), nn.ReLU())
         self.blocks = nn.Sequential(Block(16, 16, 1), Block(16, 32, 2), Block(32, 64, 2))
-        self.pool, self.head = nn.AdaptiveAvgPool2d(1), nn.Linear(64, len(CLASSES))
+        self.pool = nn.AdaptiveAvgPool2d(1)
+        self.head = nn.Linear(64, len(CLASSES))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor: return self.head(self.pool(self.blocks(self.stem(x))).flatten(1))
 

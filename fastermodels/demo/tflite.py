@@ -17,7 +17,7 @@ from ..core.files import PathLike, write_whole
 from .fashion import FashionImages, FashionNet
 from ..runtimes.litert.files import schema
 
-# %% ../../nbs/demo/tflite.ipynb #080f2999
+# %% ../../nbs/demo/tflite.ipynb #41518034
 class GraphWriter:
     "Collects tensors and operators into a `.tflite` file."
     def __init__(self) -> None:
@@ -31,38 +31,43 @@ class GraphWriter:
         return len(self.graph.tensors) - 1
 
     def constant(self, name: str, array: np.ndarray) -> int:
+        "A new tensor that holds `array`."
         index = self.tensor(name, array.shape, array.dtype.name)
         self.graph.tensors[index].buffer = len(self.model.buffers)
         self.model.buffers.append(schema.BufferT(data=np.frombuffer(array.tobytes(), np.uint8)))
         return index
 
     def operator(self, code: str, inputs: Sequence[int], output: int, options: Any = None) -> int:
-        number, kind = getattr(schema.BuiltinOperator, code), type(options).__name__.removesuffix('T')
+        "Add the builtin operator `code`, and give its `output`."
+        number = getattr(schema.BuiltinOperator, code)
+        kind = getattr(schema.BuiltinOptions, type(options).__name__.removesuffix('T')) if options else schema.BuiltinOptions.NONE
         self.model.operatorCodes.append(schema.OperatorCodeT(deprecatedBuiltinCode=min(number, 127), builtinCode=number))
-        self.graph.operators.append(schema.OperatorT(len(self.model.operatorCodes) - 1, list(inputs), [output],
-                                                     getattr(schema.BuiltinOptions, kind, 0), options))
+        self.graph.operators.append(schema.OperatorT(len(self.model.operatorCodes) - 1, list(inputs), [output], kind, options))
         return output
 
     def finish(self, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
-        self.graph.inputs, self.graph.outputs = list(inputs), list(outputs)
+        "The bytes of the file."
         from flatbuffers import Builder
+        self.graph.inputs, self.graph.outputs = list(inputs), list(outputs)
         builder = Builder()
         builder.Finish(self.model.Pack(builder), file_identifier=b'TFL3')
         return bytes(builder.Output())
 
-# %% ../../nbs/demo/tflite.ipynb #d1053258
+# %% ../../nbs/demo/tflite.ipynb #1445516d
 def _conv(writer: GraphWriter, name: str, x: int, conv: Any, norm: Any, relu: bool) -> int:
     fused: Any = nn.utils.fuse_conv_bn_eval(conv, norm).requires_grad_(False)
-    (batch, side, _, _), stride = writer.graph.tensors[x].shapeSignature, conv.stride[0]
-    if pad := conv.padding[0]:  # LiteRT's own padding is lopsided at a stride of 2
+    batch, side, _, _ = writer.graph.tensors[x].shapeSignature
+    stride = conv.stride[0]
+    if pad := conv.padding[0]:
         widths = writer.constant(f'{name}/widths', np.array([[0, 0], [pad, pad], [pad, pad], [0, 0]], np.int32))
         x = writer.operator('PAD', [x, widths], writer.tensor(f'{name}/pad', [batch, side + 2 * pad, side + 2 * pad, conv.in_channels]))
-    weight, bias = fused.weight.permute(0, 2, 3, 1).numpy(), fused.bias.numpy()
-    weights = [writer.constant(f'{name}/weight', weight), writer.constant(f'{name}/bias', bias)]
+    weight = writer.constant(f'{name}/weight', fused.weight.permute(0, 2, 3, 1).numpy())
+    bias = writer.constant(f'{name}/bias', fused.bias.numpy())
     options = schema.Conv2DOptionsT(schema.Padding.VALID, stride, stride, int(relu))
     output = writer.tensor(name, [batch, side // stride, side // stride, conv.out_channels])
-    return writer.operator('CONV_2D', [x, *weights], output, options)
+    return writer.operator('CONV_2D', [x, weight, bias], output, options)
 
+# %% ../../nbs/demo/tflite.ipynb #e81f0201
 def _float_file(model: Any, batch: int) -> bytes:
     writer = GraphWriter()
     image = writer.tensor('image', [batch, 28, 28, 1])

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['quietly', 'to_int8', 'to_onnx', 'to_pruned', 'demo_comparison']
 
-# %% ../../nbs/demo/variants.ipynb #e7aa4db1
+# %% ../../nbs/demo/variants.ipynb #96fff70d
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,21 +19,18 @@ from ..comparing.running import compare
 from .fashion import Block, FashionImages, FashionNet, fashion_model
 from ..results.comparison import Comparison
 
-# %% ../../nbs/demo/variants.ipynb #a02d652f
-@contextmanager
-def quietly() -> Iterator[None]:
+# %% ../../nbs/demo/variants.ipynb #b0ef060b
+def quietly() -> AbstractContextManager[None]:
     "Hide other libraries' warnings."
-    with warnings.catch_warnings():
-        warnings.simplefilter('ignore')
-        yield
+    return warnings.catch_warnings(action='ignore')
 
-# %% ../../nbs/demo/variants.ipynb #2e1a8a7b
+# %% ../../nbs/demo/variants.ipynb #b3a0f0c8
 def to_int8(model: nn.Module) -> nn.Module:
     "A copy of `model` quantized by torch's FX route, calibrated on the embedded training images."
     images = FashionImages('calibration').tensors[0]
     with quietly(), torch.no_grad():
         from torch.ao.quantization import get_default_qconfig_mapping, quantize_fx
-        if torch.backends.quantized.engine == 'none': torch.backends.quantized.engine = 'qnnpack'  # Arm builds start with no engine
+        if torch.backends.quantized.engine == 'none': torch.backends.quantized.engine = 'qnnpack'
         observed = quantize_fx.prepare_fx(deepcopy(model), get_default_qconfig_mapping(torch.backends.quantized.engine), (images[:1],))
         for batch in images.split(128): observed(batch)
         return quantize_fx.convert_fx(observed)
@@ -48,12 +44,13 @@ def to_onnx(model: nn.Module, path: Path) -> Path:
                           dynamic_axes=batch_axis, dynamo=False)
     return path
 
-# %% ../../nbs/demo/variants.ipynb #ad1e8ba0
+# %% ../../nbs/demo/variants.ipynb #1e496ac6
 def to_pruned(model: FashionNet, share: float) -> FashionNet:
     "A copy of `model` without this `share` of the inner channels of each block: those with the weakest batch-norm scale."
     pruned = deepcopy(model).requires_grad_(False)
     for block in (module for module in pruned.modules() if isinstance(module, Block)):
-        kept = block.bn1.weight.abs().argsort(stable=True)[round(share * block.bn1.num_features):].sort().values
+        weakest_first = block.bn1.weight.abs().argsort(stable=True)
+        kept = weakest_first[round(share * len(weakest_first)):].sort().values
         for tensor in (block.conv1.weight, *block.bn1.parameters(), block.bn1.running_mean, block.bn1.running_var):
             if tensor is not None: tensor.data = tensor[kept]
         block.conv2.weight.data = block.conv2.weight[:, kept]

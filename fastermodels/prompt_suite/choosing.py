@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['choose_backend', 'with_cpu_fallback']
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #eb885f22
+# %% ../../nbs/prompt_suite/choosing.ipynb #1f3114af
 import json, os
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -14,18 +14,21 @@ from typing import Any
 from ..core.files import PathLike
 from ..core.messages import brief, one_line, warn, whole_number
 from ..data.text import clean, read_text
-from ..runtimes.generation.replies import Settings, as_answer, check_variant
+from ..runtimes.generation.protocol import Settings
+from ..runtimes.generation.replies import as_answer, check_variant
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #8d8ca29d
+# %% ../../nbs/prompt_suite/choosing.ipynb #e4069b2e
 def _listed(allowlist: Any, soc: str) -> list[str]:
-    allowlist = getattr(allowlist, 'allowlist', allowlist)
-    if isinstance(allowlist, (str, os.PathLike)):
-        try: allowlist = json.loads(read_text(path := allowlist))
-        except json.JSONDecodeError as error: raise ValueError(f"'{path}' is broken JSON: {error}. Write it again.") from error
-    if not (isinstance(allowlist, Mapping) and all(isinstance(names, (list, tuple, set)) for names in allowlist.values())):
-        raise ValueError(f'An allowlist maps each chip to a list, as in {{"SM8650": ["gpu_fp32"]}}. This is {brief(allowlist)}.')
-    return [clean(str(name)) for chip, names in allowlist.items() if clean(str(chip)) == clean(str(soc)) for name in names]
+    "The backends that may be used on `soc`."
+    lists = getattr(allowlist, 'allowlist', allowlist)
+    if isinstance(lists, (str, os.PathLike)):
+        try: lists = json.loads(read_text(lists))
+        except json.JSONDecodeError as error: raise ValueError(f"'{lists}' is broken JSON: {error}. Write it again.") from error
+    if not (isinstance(lists, Mapping) and all(isinstance(names, (list, tuple, set)) for names in lists.values())):
+        raise ValueError(f'An allowlist maps each chip to a list, as in {{"SM8650": ["gpu_fp32"]}}. This is {brief(lists)}.')
+    return [clean(str(name)) for chip, names in lists.items() if clean(str(chip)) == clean(str(soc)) for name in names]
 
+# %% ../../nbs/prompt_suite/choosing.ipynb #aaed7992
 def choose_backend(
     allowlist: Mapping[str, Any] | PathLike,  # from `score_suite`, or its JSON file
     soc: str,                  # this device's chip
@@ -39,10 +42,11 @@ def choose_backend(
 ) -> str:
     "The name of the fastest backend that is listed for `soc` and safe at this length."
     length = whole_number(prompt_tokens, 'prompt_tokens', 0) + whole_number(max_new_tokens, 'max_new_tokens', 0)
-    listed, is_short = _listed(allowlist, soc), length < whole_number(limit, 'limit', 0)
-    return fast if is_short and clean(fast) in listed else exact if clean(exact) in listed else fallback
+    listed = _listed(allowlist, soc)
+    if length < whole_number(limit, 'limit', 0) and clean(fast) in listed: return fast
+    return exact if clean(exact) in listed else fallback
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #c3c51c9b
+# %% ../../nbs/prompt_suite/choosing.ipynb #1bb48c3c
 def with_cpu_fallback(
     variant: Any,  # the chosen backend: anything that `run_suite` takes
     cpu: Any,      # the one to fall back on; it is loaded when it is first needed
@@ -54,10 +58,11 @@ def with_cpu_fallback(
         raise ValueError("Pass the backends themselves, not their names: `with_cpu_fallback(backends[name], backends['cpu'])`.")
     for one in (variant, cpu): check_variant(one)
     settings = Settings(whole_number(max_new_tokens, 'max_new_tokens', 1))
-    first, second = cache(lambda: as_answer(variant, settings)), cache(lambda: as_answer(cpu, settings))
+    load_chosen = cache(lambda: as_answer(variant, settings))
+    load_cpu = cache(lambda: as_answer(cpu, settings))
     def reply(prompt: str) -> str:
-        try: return first()(prompt).text
-        except Exception as error:
+        try: return load_chosen()(prompt).text
+        except Exception as error:  # the user's backend may raise anything
             warn(f'The chosen backend failed, so this prompt runs on the CPU. It raised {one_line(error)}')
-            return second()(prompt).text
+            return load_cpu()(prompt).text
     return reply

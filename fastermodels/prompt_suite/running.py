@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'run_suite']
 
-# %% ../../nbs/prompt_suite/running.ipynb #ec294e47
+# %% ../../nbs/prompt_suite/running.ipynb #77105e96
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,39 +17,57 @@ from ..core.messages import finite_number, one_line, progress_bar, warn, whole_n
 from ..data.text import append_object, check_log, clean, place, read_objects
 from .cases import TextCase, as_cases
 from ..runtimes.devices import cpu_name
-from ..runtimes.generation.replies import Answer, Reply, Settings, as_answer, check_variant, described
+from ..runtimes.generation.protocol import Answer, Reply, Settings
+from ..runtimes.generation.replies import as_answer, check_variant, described
 
-# %% ../../nbs/prompt_suite/running.ipynb #5304d7e9
+# %% ../../nbs/prompt_suite/running.ipynb #9dd627d7
 Row = dict[str, Any]
 
-def _rows_so_far(out: PathLike, soc: str, models: Mapping[str, str | None], cases: Sequence[TextCase]) -> list[Row]:
-    check_log(out)
-    rows, hashes = [], {case.id: case.prompt_hash for case in cases}
-    for line, row in read_objects(out, warn) if Path(out).expanduser().exists() else ():
-        if 'variant' not in row: raise ValueError(f'{place(out, line)} is not a row of a suite. Choose another file for the rows.')
-        if row.get('soc') != soc or str(row['variant']) not in models or str(row.get('case')) not in hashes: continue
-        for key, now in (('prompt_hash', hashes[str(row['case'])]), ('model', models[str(row['variant'])])):
-            if row.get(key, now) != now:
-                raise ValueError(f"{place(out, line)} is for another {key.removesuffix('_hash')} under the same name, so the run cannot go "
-                                 'on from it. Choose another file, or another name.')
-        rows.append(row)
-    return rows
-
 def _ask(answer: Answer, case: TextCase) -> Row:
-    start, error = perf_counter(), None
+    "What a variant did with `case`, and how long it took."
+    error = None
+    start = perf_counter()
     try: reply = answer(case.prompt)
-    except Exception as failure: reply, error = Reply(''), one_line(failure)[:1000]
+    except Exception as failure:  # the user's backend may raise anything
+        reply = Reply('')
+        error = one_line(failure)[:1000]
     return {'case': case.id, 'ms': round(1000 * (perf_counter() - start), 3), 'reply': reply.text, 'truncated': reply.truncated,
             'prompt_tokens': reply.prompt_tokens or case.prompt_tokens, 'error': error, 'prompt_hash': case.prompt_hash}
 
+# %% ../../nbs/prompt_suite/running.ipynb #ca87461c
+def _rows_so_far(out: PathLike, soc: str, models: Mapping[str, str | None], cases: Sequence[TextCase]) -> list[Row]:
+    "The rows in `out` that belong to this run."
+    check_log(out)
+    if not Path(out).expanduser().exists(): return []
+    hashes = {case.id: case.prompt_hash for case in cases}
+    rows = []
+    for line, row in read_objects(out, warn):
+        if 'variant' not in row: raise ValueError(f'{place(out, line)} is not a row of a suite. Choose another file for the rows.')
+        variant, case_id = str(row['variant']), str(row.get('case'))
+        if row.get('soc') != soc or variant not in models or case_id not in hashes: continue
+        for what, key, now in (('prompt', 'prompt_hash', hashes[case_id]), ('model', 'model', models[variant])):
+            if row.get(key, now) != now:
+                raise ValueError(f'{place(out, line)} is for another {what} under the same name, so the run cannot go on from it. '
+                                 'Choose another file, or another name.')
+        rows.append(row)
+    return rows
+
+# %% ../../nbs/prompt_suite/running.ipynb #4434af24
+def _left_to_ask(variant: str, cases: Sequence[TextCase], repeats: int, rows: Sequence[Row]) -> list[TextCase]:
+    "Each case as often as `variant` still has to answer it."
+    done = Counter(str(row['case']) for row in rows if str(row['variant']) == variant)
+    return [case for turn in range(repeats) for case in cases if done[case.id] <= turn]
+
+# %% ../../nbs/prompt_suite/running.ipynb #0a7c52b0
 def _named(variants: Any) -> dict[str, Any]:
+    "The checked `variants`, under their cleaned names."
     named = {clean(str(name)): variant for name, variant in variants.items()} if isinstance(variants, Mapping) else {}
     if not named or '' in named or len(named) < len(variants):
         raise ValueError("variants must be a dict from distinct names to models, such as {'cpu': a, 'gpu_fp16': b}.")
     for variant in named.values(): check_variant(variant)
     return named
 
-# %% ../../nbs/prompt_suite/running.ipynb #cb145ada
+# %% ../../nbs/prompt_suite/running.ipynb #aa22b408
 def run_suite(
     variants: Mapping[str, Any],  # by name: transformers models, `'MODEL[:DTYPE[:DEVICE]]'`, servers' URLs, or functions of a prompt
     cases: Any,                   # from `make_cases` or `load_cases`, the path of a cases file, or a list of dicts
@@ -62,19 +80,21 @@ def run_suite(
     timeout: float = 300,         # seconds for a server's answer
 ) -> list[dict[str, Any]]:
     "A row for each variant's greedy reply to each case. A variant's exception is kept in its row."
-    variants, cases, soc, repeats = _named(variants), as_cases(cases), clean(str(soc or cpu_name())), whole_number(repeats, 'repeats', 1)
+    variants = _named(variants)
+    cases = as_cases(cases)
+    soc = clean(str(soc or cpu_name()))
+    repeats = whole_number(repeats, 'repeats', 1)
     if finite_number(timeout, 'timeout') <= 0: raise ValueError(f'timeout must be above 0 seconds, not {timeout}.')
     settings = Settings(whole_number(max_new_tokens, 'max_new_tokens', 1), timeout, tokenizer)
     models = {name: described(variant) for name, variant in variants.items()}
     rows = [] if out is None else _rows_so_far(out, soc, models, cases)
-    done = Counter((str(row['variant']), str(row['case'])) for row in rows)
-    left = {name: [case for turn in range(repeats) for case in cases if done[name, case.id] <= turn] for name in variants}
+    left = {name: _left_to_ask(name, cases, repeats, rows) for name in variants}
     with progress_bar(sum(map(len, left.values())), 'case') as bar:
         for name in filter(left.get, variants):
             answer = as_answer(variants[name], settings)
             for case in left[name]:
-                rows.append(row := {'soc': soc, 'variant': name, **_ask(answer, case), 'model': models[name]})
-                if out is not None: append_object(out, row)
+                rows.append({'soc': soc, 'variant': name, **_ask(answer, case), 'model': models[name]})
+                if out is not None: append_object(out, rows[-1])
                 bar.update()
             del answer  # a model that was loaded for it goes before the next one comes
     return rows

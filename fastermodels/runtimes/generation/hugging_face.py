@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['parse_variant', 'load_tokenizer', 'prompt_ids', 'greedy']
 
-# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #783965db
-import os, re
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #87335a9a
+import os
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -14,23 +14,26 @@ from typing import Any
 import torch
 
 from ...core.messages import needs_extra, one_line
-from .replies import Answer, Reply
+from .protocol import Answer, Reply, Settings
 from ..pytorch.modes import check_eval
 
 with needs_extra('text'): import transformers
 
-# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #8ab9f4f0
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #a5ee73c3
 _DTYPES = {'float32': 'float32', 'fp32': 'float32', 'float16': 'float16', 'fp16': 'float16', 'half': 'float16', 'bfloat16': 'bfloat16',
            'bf16': 'bfloat16', 'float64': 'float64', 'auto': 'auto', '': 'float32'}
 
 def parse_variant(text: str) -> tuple[str, str, str]:
     "The model, the dtype and the device in `MODEL[:DTYPE[:DEVICE]]`."
     if Path(text).expanduser().exists(): return text, 'float32', 'cpu'
-    name, dtype, device = re.fullmatch(r'((?:[A-Za-z]:[\\/])?[^:]*):?([^:]*):?(.*)', text, re.S).groups()  # type: ignore[union-attr]
+    drive = text[:3] if text[0].isalpha() and text[1:3] in (':\\', ':/') else ''
+    name, _, rest = text.removeprefix(drive).partition(':')
+    dtype, _, device = rest.partition(':')
     if dtype.lower() not in _DTYPES:
         raise ValueError(f"{dtype!r} in {text!r} is not a dtype. Write MODEL[:DTYPE[:DEVICE]], with float32, float16, bfloat16 or auto.")
-    return name, _DTYPES[dtype.lower()], device or 'cpu'
+    return drive + name, _DTYPES[dtype.lower()], device or 'cpu'
 
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #fbcc1393
 def load_tokenizer(tokenizer: Any) -> Any:
     "`tokenizer`, or the one in that folder or Hub repository."
     if not isinstance(tokenizer, (str, os.PathLike)): return tokenizer
@@ -39,42 +42,55 @@ def load_tokenizer(tokenizer: Any) -> Any:
         raise ValueError(f"No tokenizer could be loaded from '{tokenizer}'. Check the name, or pass the tokenizer itself. "
                          f'{one_line(error)}') from error
 
-def _load(text: str) -> Any:
+def _load_model(text: str) -> Any:
+    "The model that `MODEL[:DTYPE[:DEVICE]]` names."
     name, dtype, device = parse_variant(text)
+    name = os.path.expanduser(name)
     try:
-        config = transformers.AutoConfig.from_pretrained(name := os.path.expanduser(name), trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         kind: Any = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
         return kind.from_pretrained(name, dtype=dtype, trust_remote_code=False).to(device).eval()
     except (OSError, ValueError, RuntimeError, AssertionError) as error:
         raise ValueError(f"'{name}' could not be loaded as {dtype} on '{device}'. {one_line(error)}") from error
 
-# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #7e93560e
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #b8f7f874
+def _model_and_tokenizer(variant: Any, tokenizer: Any) -> tuple[Any, Any]:
+    "The two parts of `variant`. `tokenizer` is for one that brings none."
+    if isinstance(variant, tuple): variant, tokenizer = variant
+    if isinstance(variant, transformers.Pipeline): variant, tokenizer = variant.model, variant.tokenizer
+    model = _load_model(str(variant)) if isinstance(variant, (str, os.PathLike)) else getattr(variant, '_orig_mod', variant)
+    if isinstance(model, torch.nn.Module): check_eval(model)
+    if tokenizer is None and not model.name_or_path: raise ValueError('The model has no tokenizer of its own. Pass `(model, tokenizer)`.')
+    return model, load_tokenizer(model.name_or_path if tokenizer is None else tokenizer)
+
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #bc870c08
 def prompt_ids(tokenizer: Any, prompt: str) -> list[int]:
+    "The tokens that a model is given for `prompt`."
     if not getattr(tokenizer, 'chat_template', None): return list(tokenizer(prompt, verbose=False)['input_ids'])
     text = tokenizer.apply_chat_template([{'role': 'user', 'content': prompt}], add_generation_prompt=True, tokenize=False)
     return list(tokenizer(text, add_special_tokens=False, verbose=False)['input_ids'])
 
-# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #4e054376
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #bcdd1866
 def _with_plain_config(model: Any, tokenizer: Any, max_new_tokens: int) -> Any:
-    own, plain = model.generation_config, copy(model)
+    "A copy of `model` that shares its weights and decodes greedily."
+    own = model.generation_config
     listed = own.eos_token_id if isinstance(own.eos_token_id, (list, tuple)) else [own.eos_token_id]
     ends = [token for token in dict.fromkeys([*listed, tokenizer.eos_token_id]) if token is not None]
     kept = {name: getattr(own, name, None) for name in ('bos_token_id', 'decoder_start_token_id', 'cache_implementation')}
+    plain = copy(model)
     plain.generation_config = transformers.GenerationConfig(do_sample=False, num_beams=1, max_new_tokens=max_new_tokens,
                                                             eos_token_id=ends or None, pad_token_id=next(iter(ends), 0), **kept)
     return plain
 
-def greedy(variant: Any, tokenizer: Any, max_new_tokens: int) -> Answer:
-    if isinstance(variant, tuple): variant, tokenizer = variant
-    if isinstance(variant, transformers.Pipeline): variant, tokenizer = variant.model, variant.tokenizer
-    model = _load(str(variant)) if isinstance(variant, (str, os.PathLike)) else getattr(variant, '_orig_mod', variant)
-    if isinstance(model, torch.nn.Module): check_eval(model)
-    if tokenizer is None and not model.name_or_path: raise ValueError('The model has no tokenizer of its own. Pass `(model, tokenizer)`.')
-    tokenizer = load_tokenizer(model.name_or_path if tokenizer is None else tokenizer)
-    model = _with_plain_config(model, tokenizer, max_new_tokens)
+# %% ../../../nbs/runtimes/generation/hugging_face.ipynb #8730e9c0
+def greedy(variant: Any, settings: Settings) -> Answer:
+    "The greedy answers of a transformers model."
+    model, tokenizer = _model_and_tokenizer(variant, settings.tokenizer)
+    model = _with_plain_config(model, tokenizer, settings.max_new_tokens)
     def answer(prompt: str) -> Reply:
         ids = torch.tensor([prompt_ids(tokenizer, prompt)], device=model.device)
-        new = model.generate(ids, attention_mask=torch.ones_like(ids))[0, 1 if model.config.is_encoder_decoder else ids.shape[1]:].tolist()
+        start = 1 if model.config.is_encoder_decoder else ids.shape[1]  # after the decoder's start token, or after the prompt
+        new = model.generate(ids, attention_mask=torch.ones_like(ids))[0, start:].tolist()
         ended = bool(new) and new[-1] in (model.generation_config.eos_token_id or ())
         return Reply(tokenizer.decode(new[:-1] if ended else new, clean_up_tokenization_spaces=False), ids.shape[1], not ended)
     return answer

@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['add_data_arguments', 'data_problems', 'open_data']
 
-# %% ../../nbs/cli/data_flags.ipynb #67f1dc88
+# %% ../../nbs/cli/data_flags.ipynb #da4a9585
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .commands import Bad, add, bad_values, count, existing, number, one_of
+from .commands import add, count, existing, number, one_of
 
-# %% ../../nbs/cli/data_flags.ipynb #de45adc5
+# %% ../../nbs/cli/data_flags.ipynb #7bcdcb2c
 def _size(text: str) -> int | tuple[int, ...]:
     "One side, a height and a width, or 0 for `none`."
     if text.lower() in ('none', '0'): return 0
@@ -24,6 +24,7 @@ def _size(text: str) -> int | tuple[int, ...]:
 
 def _numbers(text: str) -> tuple[float, ...]: return tuple(number(part) for part in re.split(r'[,\s]+', text.strip('[](), ')))
 
+# %% ../../nbs/cli/data_flags.ipynb #f4450293
 def add_data_arguments(parser: ArgumentParser) -> None:
     "Add the flags that describe the images."
     data = parser.add_argument_group('data')
@@ -40,47 +41,50 @@ def add_data_arguments(parser: ArgumentParser) -> None:
         help='bilinear (the default), bicubic, nearest or lanczos')
     steps.add_argument('--grey', '--gray', action='store_true', default=None, help='one channel in place of RGB')
 
-# %% ../../nbs/cli/data_flags.ipynb #da275afc
-def _given(args: Namespace) -> dict[str, Any]:
-    values = {name: getattr(args, name) for name in ('resize', 'crop', 'mean', 'std', 'interpolation', 'grey')}
-    usable = {name: value for name, value in values.items() if value is not None and not bad_values(Namespace(value=value))}
-    return {name: sum(value, ()) if isinstance(value, list) else value for name, value in usable.items()}
+def _changes(args: Namespace) -> dict[str, Any]:
+    "The steps of the preprocessing that the flags set."
+    values = {name: getattr(args, name) for name in ('resize', 'crop', 'mean', 'std', 'interpolation', 'grey') if name not in args.refused}
+    return {name: sum(value, ()) if isinstance(value, list) else value for name, value in values.items() if value is not None}
+
+# %% ../../nbs/cli/data_flags.ipynb #5888c8bf
+def _sides(size: int | tuple[int, int]) -> tuple[int, int]: return size if isinstance(size, tuple) else (size, size)
 
 def data_problems(args: Namespace) -> Iterator[str]:
     "A message for each flag that does not fit the others."
     from fastermodels.data.folders import Preprocess
-    steps = Preprocess(**_given(args))
-    for name in ('mean', 'std'):
-        if getattr(args, name) is not None and name not in _given(args): continue
-        if len(getattr(steps, name)) not in (1, 1 if steps.grey else 3):
-            yield f"--{name}: give {'one value with --grey' if steps.grey else 'one value, or three'}."
-        elif name == 'std' and min(steps.std) <= 0: yield '--std: a deviation must be above 0.'
-        elif max(getattr(steps, name)) > 1: yield f'--{name}: pixels are scaled to [0, 1] first, so divide these values by 255.'
-    resized, cropped = (size if isinstance(size, tuple) else (size or 0,) * 2 for size in (steps.resize, steps.crop))
-    if steps.resize and not isinstance(args.crop, Bad) and (cropped[0] > resized[0] or cropped[1] > resized[1]):
+    steps = Preprocess(**_changes(args))
+    for name, values in (('mean', steps.mean), ('std', steps.std)):
+        if name in args.refused: continue
+        if steps.grey and len(values) != 1: yield f'--{name}: give one value with --grey.'
+        elif len(values) not in (1, 3): yield f'--{name}: give one value, or three.'
+        elif name == 'std' and min(values) <= 0: yield '--std: a deviation must be above 0.'
+        elif max(values) > 1: yield f'--{name}: pixels are scaled to [0, 1] first, so divide these values by 255.'
+    if not (steps.resize and steps.crop) or 'crop' in args.refused: return
+    if any(cropped > resized for cropped, resized in zip(_sides(steps.crop), _sides(steps.resize), strict=True)):
         yield f'--crop: {steps.crop} is larger than the resized image ({steps.resize}). Set both --resize and --crop.'
 
-# %% ../../nbs/cli/data_flags.ipynb #3913a1b5
+# %% ../../nbs/cli/data_flags.ipynb #86ac9114
 def _data_set(args: Namespace) -> Any:
-    from fastermodels.data.folders import ImageArrays
-    from fastermodels.data.folders import ImageFiles
-    from fastermodels.data.folders import Preprocess
-    steps = Preprocess(**_given(args))
+    "The images in `--data`, unless the flags leave their meaning in doubt."
+    from fastermodels.data.folders import ImageArrays, ImageFiles, Preprocess
+    changes = _changes(args)
+    steps = Preprocess(**changes)
     data: Any = ImageFiles(args.data, steps, keep_empty=not args.classes) if args.data.is_dir() else ImageArrays(args.data, steps)
-    if data.transform is None and _given(args):
-        raise ValueError(f"'{args.data}' holds {data.images.dtype} inputs, which are used as they are, so --{next(iter(_given(args)))} "
+    if data.transform is None and changes:
+        raise ValueError(f"'{args.data}' holds {data.images.dtype} inputs, which are used as they are, so --{next(iter(changes))} "
                          'would do nothing. Leave it out, or store the pixels as uint8.')
     names = data.classes or []
     if not args.classes and args.data.is_dir() and all(map(str.isdecimal, names)) and names != sorted(names, key=int):
         raise ValueError("The class folders are numbers, which sort differently as text. Pass --classes with the model's order.")
     return data
 
-def open_data(args: Namespace) -> tuple[Any, Any]:
-    "The dataloader (or `None`) and the `classes=` that the flags describe."
+# %% ../../nbs/cli/data_flags.ipynb #47d31677
+def open_data(args: Namespace) -> tuple[Any, list[str] | None]:
+    "The dataloader and the `classes=` that the flags describe; either may be `None`."
     from fastermodels.data.text import read_class_list
-    if args.data is None: return None, args.classes and read_class_list(args.classes)
+    data = _data_set(args) if args.data else None
+    classes = read_class_list(args.classes) if args.classes else None
+    if data is None: return None, classes
     from fastermodels.data.loaders import as_loader
-    data = _data_set(args)
-    classes = args.classes and read_class_list(args.classes)
     if classes and not data.classes: data.classes = classes  # labels without names are the model's indices
     return as_loader(data, args.batch_size), classes

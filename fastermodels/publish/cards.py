@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CARD_OPTIONS', 'make_card', 'model_card', 'carry_card']
 
-# %% ../../nbs/publish/cards.ipynb #9a1a8880
+# %% ../../nbs/publish/cards.ipynb #aba9b039
 import os, re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -23,11 +23,12 @@ from .card_files import (END, OURS, START, card_to_rewrite, parts_of, plot_mark,
 from .card_text import as_text, figure_tables, measurement_table
 from .measurements import Measurement, read_measurements
 from ..results.comparison import Comparison
-from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, RUN_CODE, Manifest, whole_artifact
+from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, Manifest, whole_artifact
+from ..runtimes.registry import format_named
 
-# %% ../../nbs/publish/cards.ipynb #e9c1b65a
+# %% ../../nbs/publish/cards.ipynb #01c259cb
 def _loading(repo_id: str | None, manifest: Manifest | None) -> str:
-    trust = ', trust=True' * (manifest is not None and manifest.model_format in RUN_CODE)
+    trust = ', trust=True' if manifest and format_named(manifest.model_format)[1].runs_code else ''
     source = re.sub(r'[^\w./-]', '_', repo_id) if repo_id else None
     lines = ['### How to load it', '', '```python', 'from fastermodels import FasterModel', '',
              f"model = FasterModel.from_pretrained({repr(source) if source else 'folder_or_hub_id'}{trust})", '```']

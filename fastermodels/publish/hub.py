@@ -5,35 +5,42 @@
 # %% auto #0
 __all__ = ['is_hub_id', 'download', 'upload']
 
-# %% ../../nbs/publish/hub.ipynb #474b1479
+# %% ../../nbs/publish/hub.ipynb #d91df016
 import re
 from pathlib import Path
 from typing import Any
 
 from ..core.files import PathLike
 from ..core.messages import one_line
-from ..runtimes.artifacts import CARD, LOG, MANIFEST, PLOT, RUN_CODE, Manifest, whole_artifact
+from ..runtimes.artifacts import CARD, LOG, MANIFEST, PLOT, Manifest, whole_artifact
+from ..runtimes.registry import format_named
 
-# %% ../../nbs/publish/hub.ipynb #60d05ea8
+# %% ../../nbs/publish/hub.ipynb #7e495b24
 def is_hub_id(source: PathLike) -> bool:
+    "Whether `source` names a repository on the Hub."
     return isinstance(source, str) and bool(re.fullmatch(r'\w[\w.-]*/\w[\w.-]*', source)) and not Path(source).exists()
 
+# %% ../../nbs/publish/hub.ipynb #dd55cc74
 def download(repo_id: str, trust: bool, **options: Any) -> Path:
+    "The folder of the artifact `repo_id`, in the Hub's cache."
     from huggingface_hub import hf_hub_download
     def fetch(name: str, **more: Any) -> Path:
         try: return Path(hf_hub_download(repo_id, name, **options | more))
-        except Exception as error:
+        except Exception as error:  # the Hub's own, or those of its HTTP and Xet libraries
             raise FileNotFoundError(f"'{repo_id}' is no folder here, and its '{name}' could not be had from the Hub. Check the name and "
                                     f'your token. {one_line(error)}') from error
     folder = fetch(MANIFEST).parent
-    if (manifest := Manifest.read(folder)).model_format in RUN_CODE and not trust:
+    manifest = Manifest.read(folder)
+    _, model_format = format_named(manifest.model_format)
+    if model_format.runs_code and not trust:
         raise ValueError(f"'{repo_id}' holds a {manifest.model_format} file, which can run code when it is loaded. If you trust its "
                          'author, pass trust=True.')
     for name in manifest.files: fetch(name, revision=folder.name)
     return folder
 
+# %% ../../nbs/publish/hub.ipynb #9323395d
 def upload(folder: Path, repo_id: str, private: bool | None, token: str | None) -> str:
-    "The artifact's own files, its card and its measurements, in one commit."
+    "Commit the artifact in `folder` to `repo_id`, and give the commit's URL."
     from huggingface_hub import CommitOperationAdd, HfApi
     names = [MANIFEST, *whole_artifact(folder).files, *(name for name in (CARD, PLOT, LOG) if (folder/name).is_file())]
     api = HfApi(token=token)

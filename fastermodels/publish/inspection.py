@@ -5,44 +5,58 @@
 # %% auto #0
 __all__ = ['findings', 'main']
 
-# %% ../../nbs/publish/inspection.ipynb #d852ccdd
+# %% ../../nbs/publish/inspection.ipynb #28a2080d
 import json, warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from ..cost.counts import costs_of
-from ..core.arrays import take_rows
+from ..core.arrays import Inputs, take_rows
 from ..core.messages import one_line
+from ..cost.counts import costs_of
 from ..parity.golden_files import GoldenFile
-from .saving import all_outputs, worst_deviation
+from .saving import all_outputs, joined, machine_of, worst_deviation
 from ..runtimes.artifacts import PROBE, TWIN, Manifest
-from ..runtimes.opening import machine_of, open_model
-from ..runtimes.registry import as_runner
+from ..runtimes.protocol import Runner, plain_outputs
+from ..runtimes.registry import as_runner, format_named, restored
 from ..tasks.logits import as_rows
 
-# %% ../../nbs/publish/inspection.ipynb #9fd7aeff
+# %% ../../nbs/publish/inspection.ipynb #036c04df
+class _CannotRun(Exception): "The model raised the error that caused this one."
+
+def _pieces(runner: Runner, inputs: Inputs, n: int) -> list[tuple[Any, int, int]]:
+    try: return list(runner.outputs(inputs, n))
+    except Exception as error: raise _CannotRun(one_line(error)) from error
+
+# %% ../../nbs/publish/inspection.ipynb #fd1a32b0
 def findings(folder: Path) -> dict[str, Any]:
-    manifest, probe = Manifest.read(folder), GoldenFile(folder/PROBE)
-    runner, inputs = as_runner(open_model(folder, manifest, torch.device('cpu'))), tuple(probe.take('input', None))
+    "What the model in the artifact `folder` does here."
+    manifest = Manifest.read(folder)
+    probe = GoldenFile(folder/PROBE)
+    runner = restored(folder, manifest).open()
+    inputs = tuple(probe.take('input', None))
     n = len(inputs[0])
     with runner.fresh_state(): outputs = all_outputs(runner, inputs, n)
     first = take_rows(inputs, slice(1), n)
-    def alone() -> float: return worst_deviation([output[:1] for output in outputs], all_outputs(runner, first, 1))
-    def width() -> int: return as_rows(*next(runner.outputs(first, 1))[:2]).shape[1]
-    def twin() -> float | None:
-        return worst_deviation(outputs, all_outputs(as_runner(folder/TWIN), inputs, n)) if TWIN in manifest.files else None
-    found = {'probe': worst_deviation(probe.take('output', None), outputs), 'machine': machine_of(runner),
-             'costs': costs_of(runner.model, first),
-             'fingerprint': runner.fingerprint if manifest.model_format in ('onnx', 'tflite') else None}
-    for finding in (alone, width, twin):
-        try: found[finding.__name__] = finding()
-        except Exception as error: found[finding.__name__] = one_line(error)
+    _, model_format = format_named(manifest.model_format)
+    found: dict[str, Any] = {'probe': worst_deviation(probe.take('output', None), outputs), 'machine': machine_of(runner), 'errors': {},
+                             'costs': costs_of(runner, first), 'fingerprint': runner.fingerprint if model_format.is_copy else None}
+    further: dict[str, Callable[[], float]] = {
+        'alone': lambda: worst_deviation([output[:1] for output in outputs], plain_outputs(joined(_pieces(runner, first, 1)))),
+        'width': lambda: as_rows(*_pieces(runner, first, 1)[0][:2]).shape[1]}
+    if TWIN in manifest.files:
+        further['twin'] = lambda: worst_deviation(outputs, plain_outputs(joined(_pieces(as_runner(folder/TWIN), inputs, n))))
+    for name, find in further.items():
+        try: found[name] = find()
+        except _CannotRun as error: found['errors'][name] = str(error)
+        except ValueError as error: found['errors'][name] = one_line(error)
     return found
 
+# %% ../../nbs/publish/inspection.ipynb #ccdba8f4
 def main(folder: str, answer: str, engine: str) -> None:
-    "What the gate's child process runs. It takes the threads of the machine that saved, and the engine of its caller."
+    "Write the findings on `folder` to the file `answer`."
     warnings.simplefilter('ignore')
     if engine in torch.backends.quantized.supported_engines: torch.backends.quantized.engine = engine
     torch.set_num_threads(min(max(int(Manifest.read(folder).machine['threads']), 1), 256))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FasterModel']
 
-# %% ../../nbs/publish/model.ipynb #82e3b5a8
+# %% ../../nbs/publish/model.ipynb #2a1d3f2e
 import json, shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,32 +19,39 @@ from ..core.files import PathLike
 from ..cost.counts import sample_inputs
 from ..data.batches import count_images
 from ..parity.golden_files import GoldenFile
+from .cards import CARD_OPTIONS, carry_card
 from .hub import download, is_hub_id, upload
-from .saving import staged, whole_output, write_artifact
+from .saving import Proof, joined, write_artifact
+from .staging import staged
 from ..results.comparison import Comparison
 from ..runtimes.artifacts import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
-from ..runtimes.opening import Wrapper
-from ..runtimes.protocol import Runner
-from ..runtimes.pytorch.runner import FunctionRunner, as_module, held_tensors
-from ..runtimes.registry import Device, as_device, as_runner, load_model
+from ..runtimes.protocol import Device, Runner, Wrapper
+from ..runtimes.registry import claim_of
 
-# %% ../../nbs/publish/model.ipynb #b6cca391
+# %% ../../nbs/publish/model.ipynb #86c13c4e
 class _Outputs(dict[str, Any]):
     "Outputs by name, as keys and as attributes."
     def __getattr__(self, name: str) -> Any:
         if name not in self: raise AttributeError(name)
         return self[name]
 
-def _candidate_name(comparison: Any, name: str | None) -> str | None:
+# %% ../../nbs/publish/model.ipynb #e99bfdd2
+def _proof(comparison: Any, name: str | None) -> Proof | None:
     if comparison is None and name is None: return None
     if not isinstance(comparison, Comparison):
         raise TypeError('comparison must be the result of `compare`, with name= one of its candidates.')
-    if name is None and len(comparison) == 1: return next(iter(comparison))
-    if name not in comparison: raise ValueError(f'name must be one of the candidates {list(comparison)}, not {name!r}.')
-    return name
+    if name is None and len(comparison) == 1: name = next(iter(comparison))
+    if name is None or name not in comparison:
+        raise ValueError(f'name must be one of the candidates {list(comparison)}, not {name!r}.')
+    return Proof(comparison, name)
 
-# %% ../../nbs/publish/model.ipynb #845f8403
-class FasterModel(Wrapper):
+# %% ../../nbs/publish/model.ipynb #059809f2
+def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, options: dict[str, Any]) -> None:
+    if has_record or (target/CARD).is_file(): carry_card(old, stage, options)
+    if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
+
+# %% ../../nbs/publish/model.ipynb #a2f568b4
+class FasterModel(torch.nn.Module, Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
     class_names: list[str] | None
     preprocessing: Any
@@ -58,23 +65,26 @@ class FasterModel(Wrapper):
         preprocessing: Any = None,                 # text or JSON that tells users how to make its input; by default the comparison's
     ) -> None:
         super().__init__()
-        loaded = load_model(model, torch.device('cpu'))
-        self.model, self.training = loaded if (module := as_module(loaded)) is None else module, False
-        if isinstance(self._runner(), FunctionRunner): raise TypeError('A function cannot be saved. Pass the model itself, or its file.')
+        claim = claim_of(model)
+        self._first = claim.open()
+        if not claim.runtime.formats: raise claim.runtime.lacks('save', self._first.model)
         if isinstance(class_names, str): raise ValueError('class_names must be a list of names, not one string.')
         try: json.dumps(preprocessing, allow_nan=False)
         except (TypeError, ValueError): preprocessing = repr(preprocessing)
-        self.class_names, self.preprocessing = None if class_names is None else list(map(str, class_names)), preprocessing
-        self._sample, self._folder = sample_inputs(sample), Path()
+        self.model: Any = self._first.model
+        self.training = False
+        self.class_names = None if class_names is None else list(map(str, class_names))
+        self.preprocessing = preprocessing
+        self._sample = sample_inputs(sample)
+        self._folder: Path | None = None  # of the artifact that was last saved or loaded
 
-    def _runner(self) -> Runner:
-        tensors = held_tensors(self.model) if isinstance(self.model, torch.nn.Module) else iter(())
-        return as_runner(self.model, next((tensor.device for tensor in tensors), 'cpu'))
+    def _inside(self) -> Any: return self._first if self._first.model is self.model else self.model
+    def _runner(self) -> Runner: return claim_of(self).open()
 
-    def _own_manifest(self) -> Manifest | None:
-        "Of the artifact that was last saved or loaded, while that holds this model."
-        if self._folder == Path() or not is_artifact(self._folder): return None
-        return manifest if (manifest := whole_artifact(self._folder)).fingerprint == self._runner().fingerprint else None
+    def _own_folder(self) -> Path | None:
+        "`_folder`, while that holds this model."
+        if self._folder is None or not is_artifact(self._folder): return None
+        return self._folder if whole_artifact(self._folder).fingerprint == self._runner().fingerprint else None
 
     def forward(
         self,
@@ -83,9 +93,10 @@ class FasterModel(Wrapper):
     ) -> Any:
         "The model's output, as tensors. This is what calling it runs."
         if inputs and named: raise ValueError('Give the inputs by position or by name, not both.')
-        output = whole_output(self._runner(), inputs or named, count_images(inputs or named))
+        runner = self._runner()
+        output = joined(list(runner.outputs(inputs or named, count_images(inputs or named))))
         if type(output) is dict: return _Outputs(output)
-        return output[0] if not isinstance(self.model, torch.nn.Module) and len(arrays_in(output)) == 1 else output
+        return output[0] if runner.lists_outputs and len(arrays_in(output)) == 1 else output
 
     def save_pretrained(
         self,
@@ -98,20 +109,19 @@ class FasterModel(Wrapper):
         **card: Any,                           # for `model_card`: `license`, `base_model`, `dataset`, `repo_id`, …
     ) -> Path:
         "Write the artifact, after checking that the file answers as the model does and that `comparison` measured it."
-        from fastermodels.publish.cards import CARD_OPTIONS, carry_card
         if unknown := set(card) - set(CARD_OPTIONS): raise TypeError(f'{min(unknown)}= is not one of the options {CARD_OPTIONS}.')
         target = old = Path(folder).expanduser().resolve()
-        if comparison is None and (own := self._own_manifest()) and own.candidate is not None:
-            comparison, name = Comparison.load(self._folder/RECORD), name or own.candidate
-            if TWIN in own.files: onnx_twin = onnx_twin or self._folder/TWIN
-            if not (target/CARD).is_file(): old = self._folder
-        name = _candidate_name(comparison, name)
-        if card and name is None: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
+        own = self._own_folder() if comparison is None else None
+        if own and (manifest := Manifest.read(own)).candidate is not None:
+            comparison = Comparison.load(own/RECORD)
+            name = name or manifest.candidate
+            if TWIN in manifest.files: onnx_twin = onnx_twin or own/TWIN
+            if not (target/CARD).is_file(): old = own
+        proof = _proof(comparison, name)
+        if card and not proof: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
         with staged(target, force) as stage:
-            stored = write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, comparison, name,
-                                    Path(onnx_twin).expanduser() if onnx_twin else None)
-            if stored is not None or (target/CARD).is_file(): carry_card(old, stage, card)
-            if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
+            write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, proof, onnx_twin)
+            _carry_card_and_log(old, target, stage, proof is not None, card)
         self._folder = target
         return Path(folder)
 
@@ -128,7 +138,7 @@ class FasterModel(Wrapper):
         "Load an artifact. A file that was changed, cut short or lost is refused by name."
         folder = download(str(source), trust, revision=revision, token=token) if is_hub_id(source) else Path(source).expanduser()
         manifest = Manifest.read(folder)
-        model = cls(load_model(folder, as_device(device)), tuple(GoldenFile(folder/PROBE).take('input', None)),
+        model = cls(claim_of(folder, device), tuple(GoldenFile(folder/PROBE).take('input', None)),
                     class_names=manifest.class_names, preprocessing=manifest.preprocessing)
         model._folder = folder.resolve()
         return model
@@ -141,12 +151,12 @@ class FasterModel(Wrapper):
         token: str | None = None,     # by default that of your Hub login
     ) -> str:
         "Upload the artifact that was last saved or loaded, or else a bare one, and give the commit's URL."
+        if self._folder:
+            if not self._own_folder(): raise ValueError(f"'{self._folder}' no longer holds this model. Call `save_pretrained` again first.")
+            return upload(self._folder, repo_id, private, token)
         with TemporaryDirectory() as scratch:
-            if saved := self._folder != Path():
-                if not self._own_manifest():
-                    raise ValueError(f"'{self._folder}' no longer holds this model. Call `save_pretrained` again first.")
-            else: write_artifact(Path(scratch), self._runner(), self._sample, self.class_names, self.preprocessing, None, None, None)
-            return upload(self._folder if saved else Path(scratch), repo_id, private, token)
+            write_artifact(Path(scratch), self._runner(), self._sample, self.class_names, self.preprocessing)
+            return upload(Path(scratch), repo_id, private, token)
 
     def train(
         self,

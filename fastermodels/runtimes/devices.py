@@ -26,7 +26,7 @@ def cpu_name() -> str:
         if found := re.search(r'model name\s*: (.+)', Path('/proc/cpuinfo').read_text()): return found[1]
     return platform.processor() or platform.machine()
 
-# %% ../../nbs/runtimes/devices.ipynb #7e521a33
+# %% ../../nbs/runtimes/devices.ipynb #f613a05f
 def _start_copy(inputs: Inputs, device: torch.device, stream: Any) -> tuple[Inputs, Any]:
     def copy(array: Any) -> torch.Tensor:
         tensor = torch.from_numpy(array.copy()) if isinstance(array, np.ndarray) else array.as_subclass(torch.Tensor)
@@ -40,6 +40,7 @@ def _arrived(inputs: Inputs, copied: Any, device: torch.device) -> Inputs:
     for tensor in arrays_in(inputs): tensor.record_stream(compute)  # its memory must outlive the kernels that read it
     return inputs
 
+# %% ../../nbs/runtimes/devices.ipynb #2cb462a2
 T = TypeVar('T')
 
 def staged(items: Iterator[T], inputs_of: Callable[[T], Inputs], device: torch.device) -> Iterator[tuple[T, Inputs]]:
@@ -52,5 +53,6 @@ def staged(items: Iterator[T], inputs_of: Callable[[T], Inputs], device: torch.d
     current = next(copies, None)
     while current:
         following = next(copies, None)
-        yield current[0], _arrived(current[1], current[2], device)
+        item, inputs, copied = current
+        yield item, _arrived(inputs, copied, device)
         current = following

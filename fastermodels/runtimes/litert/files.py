@@ -19,7 +19,7 @@ from ..protocol import Spec
 
 with needs_extra('litert'): from ai_edge_litert import schema_py_generated as schema
 
-# %% ../../../nbs/runtimes/litert/files.ipynb #9513c269
+# %% ../../../nbs/runtimes/litert/files.ipynb #acdc821c
 _TYPES = {number: name.lower() for name, number in vars(schema.TensorType).items() if name.isupper()}
 _OPERATORS = {number: name for name, number in vars(schema.BuiltinOperator).items() if name.isupper()}
 
@@ -29,11 +29,13 @@ def name_of(tensor: Any) -> str: return (tensor.name or b'').decode(errors='repl
 def scales_of(tensor: Any) -> Any:
     return () if tensor.quantization is None or tensor.quantization.scale is None else tensor.quantization.scale
 
+# %% ../../../nbs/runtimes/litert/files.ipynb #d18ed668
 class LiteFile:
     "The `content` of a `.tflite` file, unpacked. Its weights are not copied."
     def __init__(self, content: bytes) -> None:
+        self.content = content
         try:
-            self.content, self.model = content, schema.ModelT.InitFromPackedBuf(content, 0)
+            self.model = schema.ModelT.InitFromPackedBuf(content, 0)
             self.graph = self.model.subgraphs[0]
         except (struct.error, ValueError, TypeError, IndexError) as error:
             raise ValueError('The LiteRT file is damaged or cut short. Copy or convert it again.') from error

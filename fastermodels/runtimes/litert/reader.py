@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Shape', 'Rule', 'RULES', 'VIEWS', 'has_product', 'bits_of', 'stored_tensors', 'LiteReader']
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #0a327e25
+# %% ../../../nbs/runtimes/litert/reader.ipynb #ee389786
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from ...graphs.forward import Buffer, Declared, ForwardPass, Origin, Product, St
 from .files import LiteFile, listed, name_of, scales_of, type_name
 from .runner import litert_runner, load_litert
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #98f6f482
+# %% ../../../nbs/runtimes/litert/reader.ipynb #57a40dfb
 Shape = Callable[[int], tuple[int, ...]]
 Rule = Callable[[Sequence[int], int, Shape], list[Product]]
 
@@ -39,6 +39,7 @@ def _recurrent(*slots: int) -> Rule:
     return lambda inputs, output, shape: [Product(prod(shape(inputs[0])[:-1]) * prod(shape(inputs[slot])), inputs[0], inputs[slot], True)
                                           for slot in slots if slot < len(inputs) and inputs[slot] >= 0]
 
+# %% ../../../nbs/runtimes/litert/reader.ipynb #c65e4565
 RULES: dict[str, Rule] = {
     'CONV_2D': _forward(slice(1, None)), 'DEPTHWISE_CONV_2D': _forward(slice(1, 3)), 'CONV_3D': _forward(slice(-1)),
     'FULLY_CONNECTED': _forward(slice(-1, None)), 'TRANSPOSE_CONV': _transposed, 'CONV_3D_TRANSPOSE': _transposed, 'BATCH_MATMUL': _batched,
@@ -50,11 +51,13 @@ def has_product(name: str) -> bool:
     "Whether an operator of this name multiplies matrices, with or without a rule for it."
     return bool(re.search('CONV(?!ERT)|MATMUL|FULLY|LSTM|RNN|GRU|SVDF|DOT_|EINSUM|LSH|ATTENTION', name.upper()))
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #cd79d941
+# %% ../../../nbs/runtimes/litert/reader.ipynb #1230175c
 def bits_of(tensor: Any) -> int: return int(width[0]) if (width := re.search(r'\d+', type_name(tensor))) else 8
 
 def _count_zeros(file: LiteFile, tensor: Any) -> int:
-    data, kind, shape = file.data(tensor), type_name(tensor), listed(tensor.shape)
+    data = file.data(tensor)
+    kind = type_name(tensor)
+    shape = listed(tensor.shape)
     if (bits := bits_of(tensor)) < 8: values = (data[:, None] >> np.arange(0, 8, bits, dtype=np.uint8) & 2**bits - 1).ravel()[:prod(shape)]
     else: values = data.view(np.uint16) & 0x7fff if kind == 'bfloat16' else data.view(kind)
     points = np.array(listed(tensor.quantization.zeroPoint) if len(scales_of(tensor)) else [0])
@@ -63,6 +66,7 @@ def _count_zeros(file: LiteFile, tensor: Any) -> int:
         values = values.reshape(shape) - (points % 2**bits if bits < 8 else points).reshape(along)
     return prod(shape) - int(np.count_nonzero(values))
 
+# %% ../../../nbs/runtimes/litert/reader.ipynb #d57982c9
 def stored_tensors(file: LiteFile) -> dict[int, Stored]:
     "By the number of the buffer."
     stored: dict[int, Stored] = {}
@@ -70,15 +74,24 @@ def stored_tensors(file: LiteFile) -> dict[int, Stored]:
         for operator in graph.operators or ():
             name = file.operator_name(operator)
             for tensor in (graph.tensors[index] for index in listed(operator.inputs) if index >= 0):
-                size, nbytes = prod(listed(tensor.shape)), file.data(tensor).size
+                size = prod(listed(tensor.shape))
+                nbytes = file.data(tensor).size
                 if not nbytes or (tensor.buffer in stored and stored[tensor.buffer].params): continue
                 numeric = 'float' in type_name(tensor) or len(scales_of(tensor))
                 is_weight = numeric and (size > 1 or name in RULES) and name != 'ASSIGN_VARIABLE'
-                stored[tensor.buffer] = Stored(name_of(tensor), nbytes, type_name(tensor), size * bool(is_weight),
+                stored[tensor.buffer] = Stored(name_of(tensor), nbytes, type_name(tensor), size if is_weight else 0,
                                                count_zeros=partial(_count_zeros, file, tensor))
     return stored
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #5f4ef060
+# %% ../../../nbs/runtimes/litert/reader.ipynb #ed07fd44
+def _inner_operators(file: LiteFile, operator: Any) -> Iterator[str]:
+    for options in filter(None, (operator.builtinOptions, operator.builtinOptions2)):
+        for index in (value for key, value in vars(options).items() if key.endswith('SubgraphIndex')):
+            for inner in file.model.subgraphs[index].operators or (): yield from (file.operator_name(inner), *_inner_operators(file, inner))
+
+def _layer(tensor: Any) -> str: return re.sub(r':\d+$', '', name_of(tensor).partition(';')[0])
+
+# %% ../../../nbs/runtimes/litert/reader.ipynb #b16b7414
 @dataclass(frozen=True)
 class _Tensor:
     origin: Origin
@@ -87,69 +100,73 @@ class _Tensor:
     from_matrix: bool = False
     dequantized: bool = False
 
-def _inner_operators(file: LiteFile, operator: Any) -> Iterator[str]:
-    for options in filter(None, (operator.builtinOptions, operator.builtinOptions2)):
-        for index in (value for key, value in vars(options).items() if key.endswith('SubgraphIndex')):
-            for inner in file.model.subgraphs[index].operators or (): yield from (file.operator_name(inner), *_inner_operators(file, inner))
+def _sources(read: Sequence[_Tensor]) -> tuple[Stored, ...]: return tuple(dict.fromkeys(one for tensor in read for one in tensor.sources))
 
-def _layer(tensor: Any) -> str:
-    "A converter names a fused result after all that went into it."
-    return re.sub(r':\d+$', '', name_of(tensor).partition(';')[0])
+def _made_of_weights(read: Sequence[_Tensor], from_integers: bool) -> _Tensor:
+    return _Tensor(Origin.WEIGHT, None, _sources(read), any(tensor.from_matrix for tensor in read),
+                   from_integers or any(tensor.dequantized for tensor in read))
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #81270f73
+# %% ../../../nbs/runtimes/litert/reader.ipynb #70aca86a
+def _counts(file: LiteFile, operator: Any, shape: Shape, tensors: Mapping[int, _Tensor], read: Sequence[_Tensor]) -> dict[str, Any]:
+    "The fields of a step that say what it multiplies."
+    name = file.operator_name(operator)
+    products = RULES[name](listed(operator.inputs), int(operator.outputs[0]), shape) if name in RULES else []
+    counts = count_products(products, tensors.__getitem__)
+    if not products:
+        is_custom = bool(file.model.operatorCodes[operator.opcodeIndex].customCode)
+        named = any(map(has_product, (name, *_inner_operators(file, operator))))
+        return counts | {'uncounted': named or (is_custom and any(tensor.from_matrix for tensor in read))}
+    weight, activation = (type_name(file.graph.tensors[index]).replace('uint', 'int') for index in (products[0].right, products[0].left))
+    return counts | {'precision': 'int8' if (weight, activation) == ('int8', 'float32') else activation}
+
+# %% ../../../nbs/runtimes/litert/reader.ipynb #db8f8c8f
 class _Walk:
     def __init__(self, file: LiteFile, stored: dict[int, Stored], shapes: dict[int, tuple[int, ...]]) -> None:
-        self.file, self.shapes, self.steps, self.branch, self.state = file, shapes, list[Step](), '', list[Stored]()
+        self.file, self.shapes = file, shapes
+        self.steps: list[Step] = []
+        self.state: list[Stored] = []
+        self.branch: str | None = None
         self.tensors = {i: self._given(i, tensor, stored) for i, tensor in enumerate(file.graph.tensors)}
         self.inputs = [self._buffer(i, Origin.INPUT) for i in listed(file.graph.inputs)]
         self.tensors |= {i: _Tensor(Origin.INPUT, buffer) for i, buffer in zip(listed(file.graph.inputs), self.inputs, strict=True)}
         for operator in file.graph.operators or (): self._add(file.operator_name(operator), operator)
 
     def _given(self, index: int, tensor: Any, stored: dict[int, Stored]) -> _Tensor:
-        if tensor.isVariable: self.state.append(Stored(name_of(tensor), self._buffer(index, Origin.MADE).nbytes, type_name(tensor)))
-        if tensor.isVariable or tensor.buffer not in stored: return _Tensor(Origin.MADE, sources=tuple(self.state[-1:] * tensor.isVariable))
+        if tensor.isVariable:
+            self.state.append(Stored(name_of(tensor), self._buffer(index, Origin.MADE).nbytes, type_name(tensor)))
+            return _Tensor(Origin.MADE, sources=(self.state[-1],))
+        if tensor.buffer not in stored: return _Tensor(Origin.MADE)
         return _Tensor(Origin.WEIGHT, sources=(stored[tensor.buffer],), from_matrix=len(listed(tensor.shape)) > 1)
 
     def _buffer(self, index: int, origin: Origin) -> Buffer:
         tensor, shape = self.file.graph.tensors[index], self.shapes.get(index, ())
-        return Buffer(-(-prod(shape) * bits_of(tensor) // 8), shape, type_name(tensor), origin is Origin.INPUT)
+        return Buffer(ceil(prod(shape) * bits_of(tensor) / 8), shape, type_name(tensor), origin is Origin.INPUT)
 
     def _add(self, name: str, operator: Any) -> None:
         inputs, outputs = listed(operator.inputs), listed(operator.outputs)
         read = [self.tensors[index] for index in inputs if index >= 0 and name not in ('SHAPE', 'RANK')]
-        sources = tuple(dict.fromkeys(source for tensor in read for source in tensor.sources))
         if name != 'READ_VARIABLE' and all(tensor.origin is Origin.WEIGHT for tensor in read):
             from_integers = name == 'DEQUANTIZE' and 'int' in type_name(self.file.graph.tensors[inputs[0]])
-            dequantized = from_integers or any(tensor.dequantized for tensor in read)
-            like = _Tensor(Origin.WEIGHT, None, sources, any(tensor.from_matrix for tensor in read), dequantized)
-            return self.tensors.update(dict.fromkeys(outputs, like))
+            self.tensors |= dict.fromkeys(outputs, _made_of_weights(read, from_integers))
+            return
         if name in ('WHILE', 'IF', 'WHERE', 'UNIQUE') or 'NON_MAX' in name: self.branch = self.branch or name
+        if not outputs: return
         origin = Origin.INPUT if any(tensor.origin is Origin.INPUT for tensor in read) else Origin.MADE
-        is_view = name in VIEWS and read[0].buffer
-        for index in outputs:
-            self.tensors[index] = replace(read[0], sources=()) if is_view else _Tensor(origin, self._buffer(index, origin))
-        if outputs: self.steps.append(self._step(name, operator, read, sources, bool(is_view)))
-        if name == 'READ_VARIABLE': self.state.append(Stored(self.steps[-1].layer, self.steps[-1].creates[0].nbytes, self.steps[-1].dtype))
+        made = () if name in VIEWS and read[0].buffer else tuple(self._buffer(index, origin) for index in outputs)
+        for position, index in enumerate(outputs):
+            self.tensors[index] = _Tensor(origin, made[position]) if made else replace(read[0], sources=())
+        first = self.file.graph.tensors[outputs[0]]
+        self.steps.append(Step(name, tuple(dict.fromkeys(tensor.buffer for tensor in read if tensor.buffer)), made, layer=_layer(first),
+                               stored=_sources(read), shape=self.shapes.get(outputs[0], ()), dtype=type_name(first),
+                               **_counts(self.file, operator, self.shapes.__getitem__, self.tensors, read)))
+        if name == 'READ_VARIABLE': self.state.append(Stored(_layer(first), made[0].nbytes, type_name(first)))
 
-    def _step(self, name: str, operator: Any, read: list[_Tensor], sources: tuple[Stored, ...], is_view: bool) -> Step:
-        inputs, outputs, tensors = listed(operator.inputs), listed(operator.outputs), self.file.graph.tensors
-        products = RULES[name](inputs, outputs[0], self.shapes.__getitem__) if name in RULES else []
-        counts = count_products(products, self.tensors.__getitem__)
-        if products:
-            operands = [type_name(tensors[index]).replace('uint', 'int') for index in (products[0].right, products[0].left)]
-            counts['precision'] = 'int8' if operands == ['int8', 'float32'] else operands[1]  # it quantizes the activation inside
-        is_custom = bool(self.file.model.operatorCodes[operator.opcodeIndex].customCode)
-        hidden = any(map(has_product, (name, *_inner_operators(self.file, operator)))) or (is_custom and any(t.from_matrix for t in read))
-        made = () if is_view else tuple(filter(None, (self.tensors[index].buffer for index in outputs)))
-        return Step(name, tuple(dict.fromkeys(filter(None, (tensor.buffer for tensor in read)))), made, uncounted=hidden and not products,
-                    layer=_layer(tensors[outputs[0]]), stored=sources, shape=self.shapes.get(outputs[0], ()),
-                    dtype=type_name(tensors[outputs[0]]), **counts)
-
-# %% ../../../nbs/runtimes/litert/reader.ipynb #1f213f52
+# %% ../../../nbs/runtimes/litert/reader.ipynb #c12c546a
 class LiteReader:
-    "Reads the file behind an `Interpreter` or a `CompiledModel`."
+    "Reads the file behind anything that LiteRT claims."
     def __init__(self, model: Any, name: str = 'the LiteRT model') -> None:
-        self.file, self.name = litert_runner(model, scaled=False).file, name
+        self.file = litert_runner(model, scaled=False).file
+        self.name = name
         if any(re.search('DISPATCH|edgetpu|ethos', self.file.operator_name(operator)) for operator in self.file.graph.operators or ()):
             raise TypeError(f'The cost of {name} cannot be read: it was compiled for an accelerator. Pass the file from before that.')
 
@@ -164,10 +181,11 @@ class LiteReader:
 
     def forward(self, image: Inputs) -> ForwardPass:
         runner = litert_runner(load_litert(self.file.content, 'BUILTIN_WITHOUT_DEFAULT_DELEGATES'))
-        try: outputs = runner(take_rows(image, np.zeros(batch := runner.limits.least, int), 1))
+        batch = runner.limits.least
+        try: outputs = runner(take_rows(image, np.zeros(batch, int), 1))
         except RuntimeError as error:
             raise ValueError(f'LiteRT could not run {self.name} on the first image of `sample`. It said: {error}') from error
         walk = _Walk(self.file, self._stored, {one['index']: tuple(listed(one['shape'])) for one in runner.model.get_tensor_details()})
         returned = [buffer for index in listed(self.file.graph.outputs) if (buffer := walk.tensors[index].buffer)]
         graph = graph_per_image(walk.inputs, walk.steps, returned, [output.shape for output in outputs], batch)
-        return ForwardPass(self.name, graph, walk.branch or None, self.weights, walk.state, batch=batch)
+        return ForwardPass(self.name, graph, walk.branch, self.weights, walk.state, batch=batch)

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['OnnxRunner']
 
-# %% ../../../nbs/runtimes/onnx/runner.ipynb #ee635341
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #3b367d65
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,9 @@ import onnxruntime
 import torch
 
 from ...core.arrays import Inputs, to_numpy
-from ..artifacts import MODEL_FILES
 from .graph import training_node
-from .sessions import can_use_gpu, copy_onnx, onnx_fingerprint, provider_name, source_model, unused_provider
-from ..protocol import BatchLimits, Runner, Spec, in_input_order, plain_outputs
+from .sessions import can_use_gpu, onnx_fingerprint, provider_name, source_model, unused_provider
+from ..protocol import BatchLimits, Identity, Runner, Spec, in_input_order, plain_outputs
 
 # %% ../../../nbs/runtimes/onnx/runner.ipynb #8e0684af
 def _check_session(session: onnxruntime.InferenceSession, device: torch.device) -> None:
@@ -31,12 +29,13 @@ def _check_session(session: onnxruntime.InferenceSession, device: torch.device) 
         raise ValueError(f"The ONNX model was exported in training mode: its {node.op_type} node '{node.name}' still trains. "
                          'Call `.eval()` on the source model and export it again.')
 
-# %% ../../../nbs/runtimes/onnx/runner.ipynb #ea62ffbe
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #ac910259
 def _declared_dtype(declared: Any) -> np.dtype:
     return onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.DataType.Value(declared.type[len('tensor('):-1].upper()))
 
 def _as_declared(value: Any, declared: Any) -> np.ndarray:
-    array, wanted = to_numpy(value), _declared_dtype(declared)
+    array = to_numpy(value)
+    wanted = _declared_dtype(declared)
     cast = array.astype(wanted, copy=False)
     if (array.dtype.kind == 'f') != (wanted.kind == 'f') or (wanted.kind != 'f' and not np.array_equal(cast, array)):
         raise ValueError(f"The ONNX input '{declared.name}' takes {wanted}, but the batch holds {array.dtype}. "
@@ -47,9 +46,8 @@ def _as_declared(value: Any, declared: Any) -> np.ndarray:
                          'Check the image size and the order of the axes.')
     return cast
 
-# %% ../../../nbs/runtimes/onnx/runner.ipynb #f6252a58
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #a08c8507
 def _is_scalar(session: onnxruntime.InferenceSession, name: str) -> bool:
-    "A session gives an empty shape both for a scalar and for an unknown rank."
     graph = model.graph if (model := source_model(session)) else onnx.GraphProto()
     return any(value.name == name and value.type.tensor_type.HasField('shape') for value in graph.input)
 
@@ -58,23 +56,26 @@ def _spec(declared: Any, session: onnxruntime.InferenceSession | None = None) ->
     dtype = _declared_dtype(declared).name if declared.type.startswith('tensor(') else declared.type
     return Spec(declared.name, shape if shape or (session and _is_scalar(session, declared.name)) else None, dtype)
 
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #86e8d289
 class OnnxRunner(Runner):
     "An ONNX Runtime session."
+    lists_outputs = True
+
     def __init__(self, session: onnxruntime.InferenceSession, device: torch.device, check: bool = True) -> None:
         if check: _check_session(session, device)
-        self.input_specs, self.output_specs = [_spec(one, session) for one in session.get_inputs()], list(map(_spec, session.get_outputs()))
-        self.model, self.declared, self.device = session, session.get_inputs(), torch.device('cpu')  # a session copies for itself
-        names = [output.name for output in session.get_outputs()]
+        super().__init__(session, torch.device('cpu'))
+        self.declared = session.get_inputs()
+        self.input_specs = [_spec(one, session) for one in self.declared]
+        self.output_specs = [_spec(one) for one in session.get_outputs()]
+        names = [spec.name for spec in self.output_specs]
         self.wanted = ['logits'] if 'logits' in names else names
-        size = next((declared.shape[0] for declared in self.declared if declared.shape), None)
-        if isinstance(size, int) and size > 0: self.limits = BatchLimits(size, size)
+        if size := next((spec.shape[0] for spec in self.input_specs if spec.shape), None): self.limits = BatchLimits(size, size)
 
     def prepare(self, inputs: Inputs) -> dict[str, np.ndarray]:
         values = in_input_order(inputs, [declared.name for declared in self.declared], 'ONNX')
         return {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
 
     def run(self, prepared: dict[str, np.ndarray]) -> Any: return tuple(self.model.run(self.wanted, prepared))
-
     def raw(self, arrays: Sequence[Any]) -> list[np.ndarray]: return plain_outputs(self.model.run(None, self.prepare(tuple(arrays))))
     def unused(self, accelerator: str) -> str | None: return unused_provider(self.model, provider_name(accelerator))
 
@@ -82,10 +83,6 @@ class OnnxRunner(Runner):
         provider = self.model.get_providers()[0].removesuffix('ExecutionProvider')
         return f'onnxruntime {onnxruntime.__version__} ({provider})', self.model.get_session_options().intra_op_num_threads or None
 
-    def write(self, inputs: Inputs, folder: Path) -> str:
-        copy_onnx(self.model, folder/MODEL_FILES['onnx'])
-        return 'onnx'
-
-    def _hash(self) -> str | None:
-        try: return onnx_fingerprint(self.model)
-        except OSError: return None  # deleted since the session was made
+    def identify(self) -> Identity | None:
+        try: return Identity(onnx_fingerprint(self.model))
+        except OSError: return None

@@ -22,7 +22,7 @@ from onnx.external_data_helper import _get_all_tensors
 from ..artifacts import checked_name
 from ..protocol import UnknownAccelerator
 
-# %% ../../../nbs/runtimes/onnx/sessions.ipynb #d1a07f0f
+# %% ../../../nbs/runtimes/onnx/sessions.ipynb #0b7ceed4
 _GPU_PROVIDERS = ('CUDAExecutionProvider', 'TensorrtExecutionProvider', 'ROCMExecutionProvider', 'MIGraphXExecutionProvider')
 
 def can_use_gpu(session: onnxruntime.InferenceSession | None = None) -> bool:
@@ -34,7 +34,8 @@ def quiet_options() -> onnxruntime.SessionOptions:
     "The options of every session that we make."
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry('session.intra_op.allow_spinning', '0')
-    options.intra_op_num_threads, options.log_severity_level = torch.get_num_threads(), 3
+    options.intra_op_num_threads = torch.get_num_threads()
+    options.log_severity_level = 3  # errors only
     return options
 
 def load_onnx(path: Path, device: torch.device) -> onnxruntime.InferenceSession:
@@ -55,7 +56,7 @@ def source_model(session: onnxruntime.InferenceSession) -> onnx.ModelProto | Non
     try: return onnx.load_from_string(source_bytes(session))
     except (OSError, DecodeError): return None  # deleted since, or in ONNX Runtime's own format
 
-# %% ../../../nbs/runtimes/onnx/sessions.ipynb #8ba0dc79
+# %% ../../../nbs/runtimes/onnx/sessions.ipynb #d6c7e6db
 Source: TypeAlias = bytes | Path | onnxruntime.InferenceSession
 _RECORD_NODES = 'session.record_ep_graph_assignment_info'
 
@@ -66,14 +67,17 @@ def _open(source: Source, options: onnxruntime.SessionOptions, providers: list[s
 def bare_options() -> onnxruntime.SessionOptions:
     "Options that leave the graph as it is written."
     options = quiet_options()
-    options.graph_optimization_level, options.log_severity_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL, 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 4  # an error is raised, and need not be printed too
     return options
 
 def bare_session(source: Source) -> onnxruntime.InferenceSession:
     "The graph as it is written, on one thread of the CPU."
-    (options := bare_options()).intra_op_num_threads = 1
+    options = bare_options()
+    options.intra_op_num_threads = 1
     return _open(source, options, [])
 
+# %% ../../../nbs/runtimes/onnx/sessions.ipynb #fd4c27e0
 def provider_name(accelerator: str) -> str:
     "The full name of a provider, from a short one such as `'cuda'`."
     known = {name.lower().removesuffix('executionprovider'): name for name in onnxruntime.get_all_providers()}
@@ -82,11 +86,12 @@ def provider_name(accelerator: str) -> str:
 
 def session_for(source: Source, accelerator: str | None) -> onnxruntime.InferenceSession:
     "An optimised session, on `accelerator` if this ONNX Runtime has it."
-    options, wanted = quiet_options(), provider_name(accelerator or 'cpu')
+    options = quiet_options()
+    wanted = provider_name(accelerator or 'cpu')
     if accelerator: options.add_session_config_entry(_RECORD_NODES, '1')
     return _open(source, options, [wanted] if wanted in onnxruntime.get_available_providers() else [])
 
-# %% ../../../nbs/runtimes/onnx/sessions.ipynb #5fcb7528
+# %% ../../../nbs/runtimes/onnx/sessions.ipynb #6571919e
 def unused_provider(session: onnxruntime.InferenceSession, provider: str) -> str | None:
     "Why `session` does not really run on `provider`, unless it does."
     providers = session.get_providers()
@@ -94,7 +99,8 @@ def unused_provider(session: onnxruntime.InferenceSession, provider: str) -> str
     if providers == [provider]: return None
     try: session.get_session_options().get_session_config_entry(_RECORD_NODES)
     except RuntimeError:
-        (options := quiet_options()).add_session_config_entry(_RECORD_NODES, '1')
+        options = quiet_options()
+        options.add_session_config_entry(_RECORD_NODES, '1')
         session = _open(session, options, providers)
     used = any(part.ep_name == provider for part in session.get_provider_graph_assignment_info())
     return None if used else f'{provider} was asked for, but it runs none of the nodes.'
@@ -104,9 +110,11 @@ def external_files(model: onnx.ModelProto) -> list[str]:
     "The files that `model` reads, relative to its own."
     return sorted({entry.value for tensor in _get_all_tensors(model) for entry in tensor.external_data if entry.key == 'location'})
 
-# %% ../../../nbs/runtimes/onnx/sessions.ipynb #770e52c8
+# %% ../../../nbs/runtimes/onnx/sessions.ipynb #03e46033
 def onnx_fingerprint(session: onnxruntime.InferenceSession) -> str:
-    digest, model = sha256(source_bytes(session)), source_model(session)
+    "SHA-256 of the files that `session` was made from."
+    digest = sha256(source_bytes(session))
+    model = source_model(session)
     for name in external_files(model) if model and session._model_path else ():
         digest.update(Path(session._model_path).parent.joinpath(name).read_bytes())
     return digest.hexdigest()

@@ -25,7 +25,7 @@ from ..results.evaluation import COSTS
 from ..results.tables import delta_range
 from ..runtimes.artifacts import Manifest
 
-# %% ../../nbs/publish/checks.ipynb #d0695bce
+# %% ../../nbs/publish/checks.ipynb #4b39946b
 PASSED, FAILED, UNCHECKED, NOT_APPLICABLE = 'passed', 'failed', 'unchecked', 'n/a'
 Finding = tuple[str, str]  # a status and its evidence
 
@@ -33,21 +33,23 @@ def rounding_of(precision: str) -> float:
     "How far rounding alone moves an output, as a share of its range."
     return 1e-3 if precision in ('float32', 'float64') else 0.03
 
-def within(found: Any, tolerance: float, what: str) -> Finding:
-    if isinstance(found, str): return FAILED, f'{what} could not be run: {found}'
-    return PASSED if found <= tolerance else FAILED, f"{what} deviates by {found:.2g} of the output's range; {tolerance:g} is allowed."
+def within(found: Mapping[str, Any], key: str, tolerance: float, what: str) -> Finding:
+    if key in found['errors']: return FAILED, f"{what} could not be run: {found['errors'][key]}"
+    off = found[key]
+    return PASSED if off <= tolerance else FAILED, f"{what} deviates by {off:.2g} of the output's range; {tolerance:g} is allowed."
 
 def check_reload(manifest: Manifest, found: Mapping[str, Any]) -> Finding:
     then, now = manifest.machine, found['machine']
     if then['engine'] != now['engine']:
         return UNCHECKED, f"It was saved under the quantization engine {then['engine']!r}, and runs here under {now['engine']!r}."
-    if then != now: return within(found['probe'], rounding_of(manifest.precision), 'On this other machine or runtime, the probe')
+    if then != now: return within(found, 'probe', rounding_of(manifest.precision), 'On this other machine or runtime, the probe')
     if not found['probe']: return PASSED, f'{len(manifest.files)} files match, and a fresh interpreter gives the probe bit for bit.'
-    return within(found['probe'], 0, 'On the machine that made it, the probe')
+    return within(found, 'probe', 0, 'On the machine that made it, the probe')
 
-def check_head(manifest: Manifest, width: Any) -> Finding:
+def check_head(manifest: Manifest, found: Mapping[str, Any]) -> Finding:
     if not manifest.class_names: return NOT_APPLICABLE, 'The artifact names no classes.'
-    if isinstance(width, str): return FAILED, width
+    if 'width' in found['errors']: return FAILED, found['errors']['width']
+    width = found['width']
     names = len(manifest.class_names)
     return PASSED if names == max(width, 2) else FAILED, f'{width:,} outputs, and {names:,} class names.'
 

@@ -101,7 +101,7 @@ def _checked(name: str, find: Callable[[], Finding]) -> Check:
     except _Lacking as reason: return Check(name, UNCHECKED, str(reason))
     except ValueError as error: return Check(name, FAILED, str(error))
 
-# %% ../../nbs/publish/gating.ipynb #96b5d1d3
+# %% ../../nbs/publish/gating.ipynb #e71e49e5
 def gate(
     folder: PathLike,     # an artifact, from `FasterModel.save_pretrained`
     floor: float = -1.0,  # the lowest difference in top-1 that passes, in points
@@ -136,10 +136,10 @@ def gate(
         'reload': it.reload,
         'identity': lambda: check_identity(manifest, it.comparison[it.name].evaluation, it.found['fingerprint']),
         'floor': lambda: check_floor(it.comparison, it.name, floor),
-        'batch': lambda: within(it.found['alone'], batch_limit, 'An image on its own, against the same in a batch,'),
-        'twin': lambda: within(it.found['twin'], twin_tolerance, 'The ONNX twin') if TWIN in manifest.files
+        'batch': lambda: within(it.found, 'alone', batch_limit, 'An image on its own, against the same in a batch,'),
+        'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
-        'head': lambda: check_head(manifest, it.found['width']),
+        'head': lambda: check_head(manifest, it.found),
         'costs': lambda: check_costs(it.found['costs'], None if manifest.candidate is None else it.comparison[it.name], budgets),
         'card': it.card,
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None

@@ -2808,6 +2808,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'fastermodels/runtimes/registry.py'),
                                                 'fastermodels.runtimes.registry.Claim.open': ( 'runtimes/registry.html#claim.open',
                                                                                                'fastermodels/runtimes/registry.py'),
+                                                'fastermodels.runtimes.registry._claims': ( 'runtimes/registry.html#_claims',
+                                                                                            'fastermodels/runtimes/registry.py'),
                                                 'fastermodels.runtimes.registry._installed': ( 'runtimes/registry.html#_installed',
                                                                                                'fastermodels/runtimes/registry.py'),
                                                 'fastermodels.runtimes.registry._needs_cpu': ( 'runtimes/registry.html#_needs_cpu',

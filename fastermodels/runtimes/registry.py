@@ -43,10 +43,17 @@ def runtimes() -> Iterator[Runtime]:
     for folder in BUILT_IN: yield import_module(f'fastermodels.runtimes.{folder}.runtime').RUNTIME
     yield from _installed()
 
-# %% ../../nbs/runtimes/registry.ipynb #43a52a49
+# %% ../../nbs/runtimes/registry.ipynb #c0fdc429
+def _claims(runtime: Runtime, model: Any) -> bool:
+    if type(runtime).__module__.startswith('fastermodels.'): return runtime.claims(model)
+    try: return runtime.claims(model)
+    except Exception as error:  # another package's code can raise anything
+        warn(f"The runtime '{runtime.name}' is passed over, since its `claims` fails ({one_line(error)}). Mend or uninstall its package.")
+        return False
+
 def runtime_for(model: Any) -> Runtime:
     "The runtime of an object, of a `Path` that exists, or of a file's bytes."
-    return next((runtime for runtime in runtimes() if runtime.claims(model)), FUNCTIONS)
+    return next((runtime for runtime in runtimes() if _claims(runtime, model)), FUNCTIONS)
 
 # %% ../../nbs/runtimes/registry.ipynb #5698c06c
 def is_path(model: object) -> bool: return isinstance(model, (str, os.PathLike))

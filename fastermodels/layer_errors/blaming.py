@@ -5,28 +5,31 @@
 # %% auto #0
 __all__ = ['blame']
 
-# %% ../../nbs/layer_errors/blaming.ipynb #7b2f6886
-from collections.abc import Iterator, Mapping
+# %% ../../nbs/layer_errors/blaming.ipynb #ab216444
+from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
 
 from ..core.arrays import Inputs, arrays_in, take_rows
-from ..core.messages import first_few, one_line, warn
+from ..core.messages import first_few, warn
 from ..data.loaders import as_loader, read_batches
+from ..graphs.forward import RunError
+from ..graphs.traces import Trace
 from .diagnosis import Blame
 from .probing import Probe
 from ..runtimes.protocol import BatchLimits, Runner
 from ..runtimes.registry import Device, as_device, as_runner, home_device, tracer_for
 
-# %% ../../nbs/layer_errors/blaming.ipynb #45493080
-_VALUES_AT_ONCE = 320_000  # of the input: two images of 224 × 224
-
-def _shared_limits(reference: Runner, candidate: Runner) -> BatchLimits:
-    least = max(reference.limits.least, candidate.limits.least)
-    most = min((runner.limits.most for runner in (reference, candidate) if runner.limits.most), default=None)
+# %% ../../nbs/layer_errors/blaming.ipynb #1936fcbe
+def _shared_limits(reference: BatchLimits, candidate: BatchLimits) -> BatchLimits:
+    least = max(reference.least, candidate.least)
+    most = min((limits.most for limits in (reference, candidate) if limits.most), default=None)
     if most is None or least <= most: return BatchLimits(least, most)
     raise ValueError(f'One model was exported for batches of at most {most}, and the other for at least {least}. Export both for the same '
                      'batch size, or for any.')
+
+# %% ../../nbs/layer_errors/blaming.ipynb #4426b22d
+_VALUES_AT_ONCE = 320_000  # of the input: two images of 224 × 224
 
 def _pieces(dl: Any, images: int, limits: BatchLimits) -> Iterator[tuple[Inputs, int, int]]:
     "The inputs of each call, the images in it, and how many of those are not padding."
@@ -35,9 +38,10 @@ def _pieces(dl: Any, images: int, limits: BatchLimits) -> Iterator[tuple[Inputs,
         few = max(_VALUES_AT_ONCE * len(batch) // max(values, 1), limits.least)
         for rows, real in BatchLimits(limits.least, min(few, limits.most or few)).pieces(min(len(batch), images)):
             yield take_rows(batch.inputs, rows, len(batch)), len(rows), real
-        if (images := images - len(batch)) <= 0: return
+        images -= len(batch)
+        if images <= 0: return
 
-# %% ../../nbs/layer_errors/blaming.ipynb #e1c2c069
+# %% ../../nbs/layer_errors/blaming.ipynb #9899f114
 def _check_sides(reference: Runner, candidate: Runner) -> None:
     if type(reference) is not type(candidate):
         raise TypeError('blame needs both models in one runtime. Export the float model to ONNX too, and pass the file that was quantized '
@@ -45,6 +49,13 @@ def _check_sides(reference: Runner, candidate: Runner) -> None:
     if any(hasattr(runner.model, '_orig_mod') for runner in (reference, candidate)):
         warn('A compiled model is looked into as it was before `torch.compile`, so an error that the compiler adds is not seen.')
 
+def _trace(side: str, runner: Runner, tracer: Callable[[Any], Trace], inputs: Inputs) -> Trace:
+    try: return tracer(runner.prepare(inputs))
+    except RunError as error:
+        raise ValueError(f'The {side} could not run on the shapes {[list(x.shape) for x in arrays_in(inputs)]}. Check that '
+                         f'the batch is preprocessed as the model expects. It raised {error}') from error.__cause__
+
+# %% ../../nbs/layer_errors/blaming.ipynb #23f313cc
 def blame(
     reference: Any,           # the float model that was given to the quantizer: a torch or an ONNX model, or its file
     candidate: Any,           # the model made from it, in the same runtime
@@ -57,17 +68,12 @@ def blame(
     if not isinstance(images, Integral) or images < 1: raise ValueError(f'images must be a whole number above 0, not {images!r}.')
     if isinstance(candidate, Mapping): raise TypeError('blame takes one candidate at a time. Pass the model itself, not a dict.')
     runners = [as_runner(model, home_device(model, as_device(device))) for model in (reference, candidate)]
-    tracers, probe = [tracer_for(runner) for runner in runners], Probe()
+    tracers = [tracer_for(runner) for runner in runners]
     _check_sides(*runners)
-    for inputs, given, real in _pieces(dl, images, _shared_limits(*runners)):
-        traces = []
-        for side, runner, tracer in zip(('reference', 'candidate'), runners, tracers, strict=True):
-            prepared = runner.prepare(inputs)
-            try: traces.append(tracer(prepared))
-            except Exception as error:
-                raise ValueError(f'The {side} could not run on the shapes {[list(x.shape) for x in arrays_in(inputs)]}. Check that '
-                                 f'the batch is preprocessed as the model expects. It raised {one_line(error)}') from error
-        probe.add(traces[0], traces[1], given, real)
-    if (result := probe.result()).layers: return result
+    probe = Probe()
+    for inputs, given, real in _pieces(dl, images, _shared_limits(runners[0].limits, runners[1].limits)):
+        probe.add(_trace('reference', runners[0], tracers[0], inputs), _trace('candidate', runners[1], tracers[1], inputs), given, real)
+    result = probe.result()
+    if result.layers: return result
     raise ValueError(f"No layer of the candidate has a counterpart in the reference ({first_few(result.unmatched) or 'it has none'}). Pass "
                      'the float model that the candidate was made from, and a candidate from before any optimisation for one machine.')

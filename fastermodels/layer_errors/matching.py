@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['energy', 'decibels', 'Ratio', 'ratio_of', 'weight_ratio', 'Pair', 'Matching', 'match_layers']
 
-# %% ../../nbs/layer_errors/matching.ipynb #9031acc9
+# %% ../../nbs/layer_errors/matching.ipynb #5ecb3ec4
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,10 +17,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from ..graphs.forward import Step
 from ..graphs.traces import PRODUCTS, Trace, Value
 from .chains import AFFINE, CLAMPS, Chain, Flow
 
-# %% ../../nbs/layer_errors/matching.ipynb #048149d4
+# %% ../../nbs/layer_errors/matching.ipynb #213a3279
 def energy(values: torch.Tensor, axis: int = -1) -> np.ndarray:
     "The sum of squares of each channel on `axis`, in float64."
     def summed(x: torch.Tensor) -> np.ndarray:
@@ -29,98 +30,121 @@ def energy(values: torch.Tensor, axis: int = -1) -> np.ndarray:
             return x.movedim(axis, -1).square().reshape(-1, x.shape[axis]).sum(0).cpu().numpy().astype(np.float64)
         return np.square(torch.linalg.vector_norm(x.flatten(2), dim=2).cpu().numpy(), dtype=np.float64).sum(0)
     sums = summed(values)
-    return sums if 1e-20 < sums.max(initial=0) < np.inf else summed(values.cpu().double())  # float32 squares may overflow or vanish
+    return sums if 1e-20 < sums.max(initial=0) < np.inf else summed(values.cpu().double())
 
 def decibels(signal: float, noise: float) -> float:
+    "The ratio of two sums of squares."
     if noise == 0: return math.inf
     return 10 * (math.log10(signal) - math.log10(noise)) if signal > 0 and math.isfinite(noise) else -math.inf
 
-# %% ../../nbs/layer_errors/matching.ipynb #60e1043a
+# %% ../../nbs/layer_errors/matching.ipynb #7e365e4e
 class Ratio(NamedTuple):
     "In dB: of a whole tensor, and the median of its channels that have any signal."
     whole: float
     channel: float
 
 def ratio_of(signal: np.ndarray, noise: np.ndarray) -> Ratio:
+    "From the sums of squares of each channel."
+    whole = decibels(signal.sum(), noise.sum())
     channels = sorted(decibels(*channel) for channel in zip(signal, noise, strict=True) if channel[0] > 0)
-    return Ratio(whole := decibels(signal.sum(), noise.sum()), channels[len(channels) // 2] if channels else whole)
+    return Ratio(whole, channels[len(channels) // 2] if channels else whole)
 
 def weight_ratio(reference: torch.Tensor, candidate: torch.Tensor) -> Ratio:
     "Of two weights of one shape, with the output channels first."
     return ratio_of(*(energy(values.reshape(1, len(values), -1), 1) for values in (reference, candidate - reference)))
 
-# %% ../../nbs/layer_errors/matching.ipynb #71b3a49b
-def _steps(chain: Chain) -> list[str]:
+# %% ../../nbs/layer_errors/matching.ipynb #e8b70b79
+def _tail(chain: Chain) -> list[str]:
     "What `chain` does after its first operation."
-    kinds = [kind for op in chain for kind in (op.kind, 'relu')[:1 + op.with_relu]]
+    kinds = []
+    for step in chain: kinds += [step.kind, 'relu'] if step.with_relu else [step.kind]
     return ['relu' if kind in CLAMPS else kind for kind in kinds[1:] if kind != 'rescale']
 
 def _same_tensor(reference: Chain, candidate: Chain, quantized: bool) -> bool:
-    ours, theirs, is_product = _steps(reference), _steps(candidate), reference[0].kind in PRODUCTS
-    foldable = Counter(takewhile(AFFINE.__contains__, ours) if is_product else ()) + Counter(relu=len(ours) * quantized)
-    return Counter(ours) - Counter(theirs) <= foldable and Counter(theirs) - Counter(ours) <= Counter(add=int(is_product))
+    ours, theirs = _tail(reference), _tail(candidate)
+    may_lack, may_add = Counter[str](), Counter[str]()
+    if reference[0].kind in PRODUCTS:
+        may_lack.update(takewhile(lambda kind: kind in AFFINE, ours))
+        may_add['add'] = 1
+    if quantized: may_lack['relu'] = len(ours)
+    return Counter(ours) - Counter(theirs) <= may_lack and Counter(theirs) - Counter(ours) <= may_add
 
-# %% ../../nbs/layer_errors/matching.ipynb #8f09a70c
+# %% ../../nbs/layer_errors/matching.ipynb #f6392190
 def _weights(reference: Chain, candidate: Chain) -> Ratio | None:
     if reference[0].kind not in PRODUCTS or not (reference[0].weight and candidate[0].weight): return None
     ours, theirs = reference[0].weight(), candidate[0].weight()
     if ours is None or theirs is None or ours.shape != theirs.shape: return None
-    for op in reference[1:]:
-        if op.kind in ('add', 'sub', *CLAMPS, *_steps(candidate)): continue
-        gain = op.weight() if op.weight and reference[0].kind != 'conv_transpose' else None
+    for step in reference[1:]:
+        if step.kind in ('add', 'sub', *CLAMPS, *_tail(candidate)): continue
+        gain = step.weight() if step.weight and reference[0].kind != 'conv_transpose' else None
         if gain is None or len(gain) != len(ours): return None
         ours = ours * gain.view(-1, *[1] * (ours.ndim - 1))
     return weight_ratio(ours, theirs)
 
-# %% ../../nbs/layer_errors/matching.ipynb #9fbe89a2
+# %% ../../nbs/layer_errors/matching.ipynb #42288541
 _ALIKE_DB = 10  # unrelated weights read 0 dB or less, and 4-bit ones about 15
 
 class _Search:
     def __init__(self, reference: Flow, candidate: Flow) -> None:
-        self.reference, self.candidate, self.weights = reference, candidate, cache(_weights)
-        self.same, self.free = dict(zip(candidate.inputs, reference.inputs, strict=False)), dict.fromkeys(reference.chains)
-        self.starting = {chain[0]: chain for chain in reference.chains}
-        self.as_deep = len({sum(chain[0].kind in PRODUCTS for chain in flow.chains) for flow in (reference, candidate)}) == 1
+        self.reference, self.candidate = reference, candidate
+        self.weights = cache(_weights)
+        self.same = dict(zip(candidate.inputs, reference.inputs, strict=False))  # the reference's value for each of the candidate's
+        self.free = {chain[0]: chain for chain in reference.chains}              # those with no partner yet, by their first step
+        ours, theirs = (sum(chain[0].kind in PRODUCTS for chain in flow.chains) for flow in (reference, candidate))
+        self.as_deep = ours == theirs
 
-    def _by_structure(self, chain: Chain) -> list[Chain]:
-        sources = [self.same.get(self.candidate.source(value)) for value in chain[0].inputs]
+    def _by_structure(self, first: Step[Value]) -> list[Chain]:
+        sources = [self.same.get(self.candidate.source(value)) for value in first.reads]
+        def fits(step: Step[Value]) -> bool:
+            if step not in self.free or step.kind != first.kind or len(step.reads) != len(sources): return False
+            return all(source in (None, self.reference.source(value)) for source, value in zip(sources, step.reads, strict=True))
         readers = next((self.reference.readers[source] for source in sources if source is not None), [])
-        return [self.starting[op] for op in dict.fromkeys(readers) if self.starting.get(op) in self.free and op.kind == chain[0].kind
-                and len(op.inputs) == len(sources)
-                and all(source in (None, self.reference.source(value)) for source, value in zip(sources, op.inputs, strict=True))]
+        return [self.free[step] for step in dict.fromkeys(readers) if fits(step)]
 
     def _by_weights(self, chain: Chain, options: Sequence[Chain]) -> Chain | None:
-        alike = [(ratio, other) for other in options if (ratio := self.weights(other, chain)) and ratio.whole >= _ALIKE_DB]
-        return max(alike, key=lambda found: found[0])[1] if alike else None
+        ratios = {other: self.weights(other, chain) for other in options}
+        alike = {other: ratio for other, ratio in ratios.items() if ratio and ratio.whole >= _ALIKE_DB}
+        return max(alike, key=alike.__getitem__, default=None)
 
     def partner(self, chain: Chain) -> Chain | None:
-        options = self._by_structure(chain)
-        named = [other for other in options if chain[0].name.removesuffix('_quant') == other[0].name]
+        options = self._by_structure(chain[0])
+        named = [other for other in options if chain[0].layer.removesuffix('_quant') == other[0].layer]
         if chain[0].kind not in PRODUCTS: return next(iter(named or options), None)
-        anywhere = [] if named and self.as_deep else [other for other in self.free if other[0].kind == chain[0].kind]
-        found = self._by_weights(chain, options) or self._by_weights(chain, anywhere)
-        return found or next(iter(named or (options if self.as_deep else ())), None)
+        if found := self._by_weights(chain, options): return found
+        if named and self.as_deep: return named[0]
+        if found := self._by_weights(chain, [other for other in self.free.values() if other[0].kind == chain[0].kind]): return found
+        if named: return named[0]
+        return options[0] if options and self.as_deep else None
 
-    def __iter__(self) -> Iterator[tuple[Chain, Chain]]:
-        for chain in self.candidate.chains:
-            if not (other := self.partner(chain)): continue
-            if _steps(other).count('relu') > _steps(chain).count('relu'): self.candidate.claim_quantizer(chain[-1].outputs[0])
-            if not _same_tensor(other, chain, any(self.candidate.handed(op.outputs[0]) in self.candidate.grids for op in chain)): continue
-            del self.free[other]
-            self.same.update(zip(chain[-1].outputs, other[-1].outputs, strict=False))
-            yield other, chain
+# %% ../../nbs/layer_errors/matching.ipynb #d527a508
+def _partners(search: _Search) -> Iterator[tuple[Chain, Chain]]:
+    "Each chain of the reference that has a partner, with that partner."
+    flow = search.candidate
+    for theirs in flow.chains:
+        ours = search.partner(theirs)
+        if ours is None: continue
+        if _tail(ours).count('relu') > _tail(theirs).count('relu'): flow.claim_quantizer(theirs[-1].creates[0])
+        if not _same_tensor(ours, theirs, any(flow.handed(step.creates[0]) in flow.grids for step in theirs)): continue
+        del search.free[ours[0]]
+        search.same.update(zip(theirs[-1].creates, ours[-1].creates, strict=False))
+        yield ours, theirs
 
-# %% ../../nbs/layer_errors/matching.ipynb #b6e1a1bb
+# %% ../../nbs/layer_errors/matching.ipynb #e42660dd
 def _cut(reference: Chain, candidate: Chain, flow: Flow) -> Iterator[tuple[Chain, Chain]]:
-    for j, op in enumerate(candidate[1:], 1):
-        if flow.grid_behind(op.inputs[0]) in (None, flow.grids.get(flow.handed(op.outputs[0]))): continue
-        ours, theirs = ([i for i, one in enumerate(chain) if i and one.kind == op.kind] for chain in (reference, candidate))
+    for j, step in enumerate(candidate[1:], 1):
+        if flow.grid_behind(step.reads[0]) in (None, flow.grids.get(flow.handed(step.creates[0]))): continue
+        ours, theirs = ([i for i, one in enumerate(chain) if i and one.kind == step.kind] for chain in (reference, candidate))
         if len(ours) == len(theirs):
             yield reference[:ours[0]], candidate[:j]
             yield from _cut(reference[ours[0]:], candidate[j:], flow)
             return
     yield reference, candidate
 
+def _may_round(chain: Chain, flow: Flow) -> bool:
+    output = flow.grids.get(flow.handed(chain[-1].creates[0]))
+    return not chain[0].moves or any(flow.own_entry(value) or output not in (None, flow.grid_behind(value)) for value in chain[0].reads)
+
+# %% ../../nbs/layer_errors/matching.ipynb #83994149
 @dataclass(frozen=True)
 class Pair:
     "One layer in both models. Each of its values is given as the reference's and the candidate's."
@@ -134,6 +158,26 @@ class Pair:
     shares_scale: bool
     moves: bool
 
+def _name(step: Step[Value]) -> str: return step.layer or step.kind
+
+def _readers(value: Value, flow: Flow) -> Iterator[str]:
+    for step in flow.readers[value]:
+        if step.layer or not step.moves: yield _name(step)
+        if not step.moves: continue
+        for moved in step.creates: yield from _readers(moved, flow)
+
+def _pair(ours: Chain, theirs: Chain, search: _Search) -> Pair:
+    reference, candidate = search.reference, search.candidate
+    name = _name(ours[0])
+    inputs = tuple((reference.taken(a), candidate.taken(b)) for a, b in zip(ours[0].reads, theirs[0].reads, strict=True))
+    output = reference.handed(ours[-1].creates[0]), candidate.handed(theirs[-1].creates[0])
+    grid = candidate.grids.get(output[1])
+    readers = dict.fromkeys(reader for reader in _readers(ours[-1].creates[0], reference) if reader != name)
+    shares_scale = grid is not None and ours[0].kind not in PRODUCTS and all(candidate.grids.get(b) == grid for _, b in inputs)
+    return Pair(name, ' + '.join(step.kind for step in ours), inputs, output, tuple(map(candidate.own_entry, theirs[0].reads)),
+                search.weights(ours, theirs), tuple(readers if grid else ()), shares_scale, ours[0].moves)
+
+# %% ../../nbs/layer_errors/matching.ipynb #9b5d9f22
 @dataclass(frozen=True)
 class Matching:
     "The layers of two models that correspond, and the names of those that do not."
@@ -141,38 +185,17 @@ class Matching:
     unmatched: Sequence[str]
     watched: Sequence[tuple[str, Value]]  # the output of every layer of the candidate, in order
 
-# %% ../../nbs/layer_errors/matching.ipynb #bd7ceeb0
-def _name(chain: Chain) -> str: return chain[0].name or chain[0].kind
-
-def _readers(value: Value, flow: Flow) -> Iterator[str]:
-    for op in flow.readers[value]:
-        if op.name or not op.moves: yield _name((op,))
-        for moved in op.outputs if op.moves else (): yield from _readers(moved, flow)
-
-def _pair(ours: Chain, theirs: Chain, search: _Search) -> Pair:
-    reference, candidate, output = search.reference, search.candidate, ours[-1].outputs[0]
-    inputs = tuple((reference.taken(a), candidate.taken(b)) for a, b in zip(ours[0].inputs, theirs[0].inputs, strict=True))
-    outputs, entries = (reference.handed(output), candidate.handed(theirs[-1].outputs[0])), map(candidate.own_entry, theirs[0].inputs)
-    grid, readers = candidate.grids.get(outputs[1]), dict.fromkeys(name for name in _readers(output, reference) if name != _name(ours))
-    shares_scale = grid is not None and ours[0].kind not in PRODUCTS and all(candidate.grids.get(b) == grid for _, b in inputs)
-    return Pair(_name(ours), ' + '.join(op.kind for op in ours), inputs, outputs, tuple(entries), search.weights(ours, theirs),
-                tuple(readers if grid else ()), shares_scale, ours[0].moves)
-
-def _may_round(chain: Chain, flow: Flow) -> bool:
-    "Moving values about changes none, unless they are put on another grid."
-    output = flow.grids.get(flow.handed(chain[-1].outputs[0]))
-    return not chain[0].moves or any(flow.own_entry(value) or output not in (None, flow.grid_behind(value)) for value in chain[0].inputs)
-
 def match_layers(reference: Trace, candidate: Trace) -> Matching:
     "The layers of `candidate` with their counterparts in `reference`."
-    search, pairs = _Search(Flow(reference), flow := Flow(candidate)), defaultdict[Chain, list[Pair]](list)
-    for ours, theirs in search:
-        pairs[theirs] += [_pair(*parts, search) for parts in _cut(ours, theirs, flow) if _may_round(parts[1], flow)]
-    new = [chain for chain in flow.chains if chain not in pairs and not chain[0].moves]
-    lost = [_name(chain) for chain in search.free if not chain[0].moves]
-    added = [_name(chain).removesuffix('_quant') for chain in new if chain[0].kind in PRODUCTS]
-    watched = [(_name(chain), flow.handed(chain[-1].outputs[0])) for chain in new]
-    order = {value: i for i, op in enumerate(candidate.ops) for value in op.outputs}
-    found = [pair for group in pairs.values() for pair in group]
-    watched += [(pair.name, pair.output[1]) for pair in found]
-    return Matching(found, list(dict.fromkeys(lost + added)), sorted(watched, key=lambda layer: order[layer[1]]))
+    flow = Flow(candidate)
+    search = _Search(Flow(reference), flow)
+    matched = defaultdict[Chain, list[Pair]](list)
+    for ours, theirs in _partners(search):
+        matched[theirs] += [_pair(*parts, search) for parts in _cut(ours, theirs, flow) if _may_round(parts[1], flow)]
+    pairs = [pair for group in matched.values() for pair in group]
+    new = [chain for chain in flow.chains if chain not in matched and not chain[0].moves]
+    lost = [_name(step) for step in search.free if not step.moves]
+    added = [_name(chain[0]).removesuffix('_quant') for chain in new if chain[0].kind in PRODUCTS]
+    watched = [(_name(chain[0]), flow.handed(chain[-1].creates[0])) for chain in new] + [(pair.name, pair.output[1]) for pair in pairs]
+    order = {value: i for i, step in enumerate(candidate.steps) for value in step.creates}
+    return Matching(pairs, list(dict.fromkeys(lost + added)), sorted(watched, key=lambda layer: order[layer[1]]))

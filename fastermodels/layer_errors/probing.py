@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Probe']
 
-# %% ../../nbs/layer_errors/probing.ipynb #b321d989
+# %% ../../nbs/layer_errors/probing.ipynb #a4460448
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,49 +20,12 @@ from ..graphs.traces import Job, Trace, Value, real_values, stored_like
 from .diagnosis import Blame, BlamedLayer
 from .matching import Matching, Pair, decibels, energy, match_layers, ratio_of
 
-# %% ../../nbs/layer_errors/probing.ipynb #215a0736
-_MASKED = 1e30
-
-@dataclass
-class _Sums:
-    pair: Pair
-    signal: Any = 0.0  # these three are by channel
-    noise: Any = 0.0
-    own_noise: Any = 0.0
-    clipped: Counter[int] = field(default_factory=Counter)  # for each quantizer of the layer, by its place
-    seen: Counter[int] = field(default_factory=Counter)
-
-    def add(self, truth: torch.Tensor, so_far: torch.Tensor, expected: torch.Tensor, own: torch.Tensor) -> bool:
-        "Add one batch, and say whether the candidate's pass was finite here."
-        axis = 1 if self.pair.kind.startswith('conv') or (truth.ndim > 3 and not self.pair.kind.startswith(('linear', 'layer'))) else -1
-        parts = truth, so_far.to(truth.device) - truth, own.to(truth.device) - expected
-        if not (signal := energy(truth, axis)).sum() < _MASKED ** 2:
-            if truth.isnan().any():
-                raise ValueError(f"The reference itself gives NaN at '{self.pair.name}'. Check the images, and pass the float model first.")
-            parts = tuple(part.masked_fill(truth.abs() > _MASKED, 0) for part in parts)  # type: ignore[assignment]
-            signal = energy(parts[0], axis)
-        sums = [signal, energy(parts[1], axis), energy(parts[2], axis)]
-        if np.shape(self.signal) not in ((), signal.shape):  # the axis is a length that changes from batch to batch
-            totals = [np.sum(one, keepdims=True) for one in (self.signal, self.noise, self.own_noise, *sums)]
-            self.signal, self.noise, self.own_noise, *sums = totals
-        self.signal, self.noise, self.own_noise = self.signal + sums[0], self.noise + sums[1], self.own_noise + sums[2]
-        return bool(np.isfinite(sums[1].sum()))
-
-    def count_clipped(self, place: int, values: torch.Tensor, limits: tuple[float, float]) -> None:
-        self.seen[place] += values.numel()
-        if not limits[0] <= values.amin(): self.clipped[place] += int(torch.count_nonzero(values < limits[0]))
-        if not values.amax() <= limits[1]: self.clipped[place] += int(torch.count_nonzero(values > limits[1]))
-
-    def row(self) -> BlamedLayer:
-        pair, clipped = self.pair, max((self.clipped[place] / n for place, n in self.seen.items()), default=None)
-        so_far, own = decibels(self.signal.sum(), self.noise.sum()), ratio_of(self.signal, self.own_noise)
-        weights: tuple[float | None, float | None] = pair.weights or (None, None)
-        return BlamedLayer(pair.name, pair.kind, so_far, *own, *weights, clipped, pair.readers, pair.shares_scale)
-
-# %% ../../nbs/layer_errors/probing.ipynb #941d4839
+# %% ../../nbs/layer_errors/probing.ipynb #ac01e759
 class _Side:
     "One model's pass, with the tensors of the matched layers."
-    def __init__(self, trace: Trace, wanted: Iterable[Value]) -> None: self.trace, self.stored = trace, trace.values(set(wanted))
+    def __init__(self, trace: Trace, wanted: Iterable[Value]) -> None:
+        self.trace = trace
+        self.stored = trace.values(set(wanted))
 
     def real(self, value: Value, stored: torch.Tensor | None = None) -> torch.Tensor:
         return real_values(self.stored[value] if stored is None else stored, self.trace.grids.get(value))
@@ -70,18 +33,31 @@ class _Side:
     def held(self, value: Value, real: torch.Tensor) -> torch.Tensor:
         return stored_like(real, self.stored[value], self.trace.grids.get(value))
 
+    def error(self, value: Value, stored: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
+        real = self.real(value, stored).to(truth.device)
+        return real - truth if real is stored or real.dtype != truth.dtype else real.sub_(truth)
+
     def storage(self, value: Value) -> Any: return self.stored[value].dtype, self.trace.grids.get(value)
     def is_numeric(self, value: Value) -> bool: return self.stored[value].is_floating_point() or value in self.trace.grids
 
-    def limits(self, value: Value | None) -> tuple[float, float] | None:
-        if value is None or value in self.trace.grids: return None if value is None else self.trace.grids[value].limits
+    def limits(self, value: Value) -> tuple[float, float] | None:
+        if value in self.trace.grids: return self.trace.grids[value].limits
         return (-65520.0, 65520.0) if self.stored[value].dtype == torch.float16 else None  # what rounds to an infinity
 
-def _comparable(pair: Pair, reference: _Side, candidate: _Side) -> bool:
-    return all(reference.stored[ours].shape == candidate.stored[theirs].shape for ours, theirs in (*pair.inputs, pair.output))
+def _sides(ours: Trace, theirs: Trace, matching: Matching) -> tuple[_Side, _Side]:
+    values = [value for pair in matching.pairs for value in (*pair.inputs, pair.output)]
+    return (_Side(ours, [*(a for a, _ in values), *ours.outputs[:1]]),
+            _Side(theirs, [*(b for _, b in values), *(value for _, value in matching.watched), *theirs.outputs[:1]]))
 
-def _alone(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> Iterable[tuple[list[torch.Tensor], torch.Tensor, torch.Tensor]]:
-    "For each layer: the input that both get, the reference's output for it, and the candidate's."
+# %% ../../nbs/layer_errors/probing.ipynb #9a4e1011
+class _Measured(NamedTuple):
+    truth: torch.Tensor         # the reference's output
+    error: torch.Tensor         # so far
+    own_error: torch.Tensor
+    expected: torch.Tensor      # the reference's output for `inputs`
+    inputs: list[torch.Tensor]  # the reference's, as the candidate can hold them
+
+def _measured(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> Iterator[_Measured]:
     handed = cache(lambda ours, theirs: candidate.held(theirs, reference.real(ours)))
     rounded = cache(lambda ours, theirs: candidate.real(theirs, handed(ours, theirs)))
     changed = [any(reference.storage(ours) != candidate.storage(theirs) for ours, theirs in pair.inputs) for pair in pairs]
@@ -89,72 +65,135 @@ def _alone(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> Iterabl
     again = reference.trace.replay([Job({a: reference.held(a, rounded(a, b)) for a, b in pair.inputs}, pair.output[0])
                                     for pair, differs in zip(pairs, changed, strict=True) if differs])
     for pair, differs, own in zip(pairs, changed, owns, strict=True):
-        yield ([rounded(*values) for values in pair.inputs], reference.real(pair.output[0], next(again) if differs else None),
-               candidate.real(pair.output[1], own))
+        ours, theirs = pair.output
+        truth = reference.real(ours)
+        expected = reference.real(ours, next(again)) if differs else truth
+        yield _Measured(truth, candidate.error(theirs, candidate.stored[theirs], truth), candidate.error(theirs, own, expected), expected,
+                        [rounded(*values) for values in pair.inputs])
 
-# %% ../../nbs/layer_errors/probing.ipynb #1a9fe852
+# %% ../../nbs/layer_errors/probing.ipynb #dcd51e0a
+_MASKED = 1e30
+
+def _energies(pair: Pair, truth: torch.Tensor, error: torch.Tensor, own_error: torch.Tensor) -> np.ndarray:
+    "A row for the signal, the noise so far and the layer's own noise, with a column for each channel."
+    axis = 1 if pair.kind.startswith('conv') or (truth.ndim > 3 and not pair.kind.startswith(('linear', 'layer'))) else -1
+    signal = energy(truth, axis)
+    if signal.sum() < _MASKED ** 2: return np.stack([signal, energy(error, axis), energy(own_error, axis)])
+    if truth.isnan().any():
+        raise ValueError(f"The reference itself gives NaN at '{pair.name}'. Check the images, and pass the float model first.")
+    masked = truth.abs() > _MASKED
+    return np.stack([energy(part.masked_fill(masked, 0), axis) for part in (truth, error, own_error)])
+
+# %% ../../nbs/layer_errors/probing.ipynb #82ebe1ec
+@dataclass
+class _Sums:
+    pair: Pair
+    energies: np.ndarray = field(default_factory=lambda: np.zeros((3, 0)))
+    clipped: Counter[int] = field(default_factory=Counter)  # for each quantizer of the layer, by its place
+    seen: Counter[int] = field(default_factory=Counter)
+
+    def add(self, energies: np.ndarray) -> None:
+        if not self.energies.size: self.energies = energies
+        elif self.energies.shape == energies.shape: self.energies = self.energies + energies
+        else: self.energies = self.energies.sum(1, keepdims=True) + energies.sum(1, keepdims=True)
+
+    def count_clipped(self, place: int, values: torch.Tensor, limits: tuple[float, float]) -> None:
+        self.seen[place] += values.numel()
+        if not limits[0] <= values.amin(): self.clipped[place] += int(torch.count_nonzero(values < limits[0]))
+        if not values.amax() <= limits[1]: self.clipped[place] += int(torch.count_nonzero(values > limits[1]))
+
+    def row(self) -> BlamedLayer:
+        pair = self.pair
+        signal, noise, own_noise = self.energies
+        weights: tuple[float | None, float | None] = pair.weights or (None, None)
+        clipped = max((self.clipped[place] / n for place, n in self.seen.items()), default=None)
+        return BlamedLayer(pair.name, pair.kind, decibels(signal.sum(), noise.sum()), *ratio_of(signal, own_noise), *weights, clipped,
+                           pair.readers, pair.shares_scale)
+
+# %% ../../nbs/layer_errors/probing.ipynb #902bf28d
 @dataclass
 class _Control:
     n: int = 0
-    sums: Any = 0.0  # the signal, the noise as seen, and the noise when untouched
+    sums: np.ndarray = field(default_factory=lambda: np.zeros(3))  # the signal, the noise as seen, and the noise when untouched
 
     def add(self, reference: _Side, candidate: _Side, images: int) -> None:
-        if self.n >= 8 or (untouched := candidate.trace.untouched_output()) is None: return
+        untouched = candidate.trace.untouched_output() if self.n < 8 else None
+        if untouched is None: return
         truth, seen = (side.real(side.trace.outputs[0]) for side in (reference, candidate))
-        if truth.shape == seen.shape: self.sums += np.array([energy(one).sum() for one in (truth, seen - truth, untouched - truth)])
+        if truth.shape == seen.shape: self.sums += [energy(one).sum() for one in (truth, seen - truth, untouched - truth)]
         self.n += images
 
     def warn_if_different(self) -> None:
-        seen, untouched = (decibels(self.sums[0], noise) for noise in self.sums[1:]) if np.ndim(self.sums) else (0, 0)
+        seen, untouched = (decibels(self.sums[0], noise) for noise in self.sums[1:])
         if min(seen, untouched) < 80 and abs(seen - untouched) > 5:
             warn(f'Its runtime runs the candidate differently when its layers are looked into: on the first {self.n} images its output '
                  f'reads {seen:.1f} dB here, and {untouched:.1f} dB untouched. The figures by layer do not explain that difference.')
 
-# %% ../../nbs/layer_errors/probing.ipynb #8a3d85fc
-def _is_quantized(trace: Trace) -> bool: return bool(trace.grids) or any(op.quantized for op in trace.ops)
+# %% ../../nbs/layer_errors/probing.ipynb #9b718c37
+def _comparable(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> tuple[list[Pair], list[str]]:
+    "The `pairs` that can be measured, and the names of those whose shapes differ."
+    fitting, other_shapes = [], []
+    for pair in pairs:
+        if not (reference.is_numeric(pair.output[0]) and candidate.is_numeric(pair.output[1])): continue
+        if all(reference.stored[a].shape == candidate.stored[b].shape for a, b in (*pair.inputs, pair.output)): fitting.append(pair)
+        elif not pair.moves: other_shapes.append(pair.name)
+    return fitting, other_shapes
 
+# %% ../../nbs/layer_errors/probing.ipynb #46bbf439
+_AllSums = dict[tuple[str, str, int], _Sums]  # by the name of a layer, its kind, and the number of the call
+
+def _add_batch(all_sums: _AllSums, pairs: Sequence[Pair], reference: _Side, candidate: _Side,
+               unpadded: Callable[[torch.Tensor], torch.Tensor]) -> dict[Value, bool]:
+    "Add to `all_sums`, and say of each output of the candidate whether it was finite."
+    finite = {}
+    calls = Counter[tuple[str, str]]()
+    for pair, layer in zip(pairs, _measured(pairs, reference, candidate), strict=True):
+        calls[pair.name, pair.kind] += 1
+        key = pair.name, pair.kind, calls[pair.name, pair.kind]
+        if key not in all_sums: all_sums[key] = _Sums(pair)
+        energies = _energies(pair, unpadded(layer.truth), unpadded(layer.error), unpadded(layer.own_error))
+        all_sums[key].add(energies)
+        finite[pair.output[1]] = bool(np.isfinite(energies[1].sum()))
+        for place, (value, tensor) in enumerate(zip((pair.output[1], *pair.entries), (layer.expected, *layer.inputs), strict=True)):
+            if value is None or not tensor.numel(): continue
+            if limits := candidate.limits(value): all_sums[key].count_clipped(place, unpadded(tensor), limits)
+    return finite
+
+# %% ../../nbs/layer_errors/probing.ipynb #74584f50
+def _is_quantized(trace: Trace) -> bool: return bool(trace.grids) or any(step.quantized for step in trace.steps)
+
+@dataclass
 class Probe:
     "Adds up the errors of each layer over the traces that it is given."
-    def __init__(self) -> None:
-        self.n, self.sums, self.unmatched = 0, dict[tuple[str, str, int], _Sums](), dict[str, None]()
-        self.matchings, self.control = dict[Any, Matching](), _Control()
-        self.broken: dict[int, str] = {}  # layers with a NaN or an infinity, by their place in the pass
+    n: int = 0
+    sums: _AllSums = field(default_factory=dict)
+    unmatched: dict[str, None] = field(default_factory=dict)
+    broken: dict[int, str] = field(default_factory=dict)  # layers with a NaN or an infinity, by their place in the pass
+    control: _Control = field(default_factory=_Control)
+    matchings: dict[Any, Matching] = field(default_factory=dict)  # for the last path that the models took
 
-    def _match(self, *traces: Trace) -> Matching:
-        if list(map(_is_quantized, traces)) == [True, False]:
+    def _match(self, ours: Trace, theirs: Trace) -> Matching:
+        if _is_quantized(ours) and not _is_quantized(theirs):
             raise ValueError('The reference is quantized and the candidate is not. Pass the float model first.')
-        key = tuple((op.kind, op.name, op.inputs) for trace in traces for op in trace.ops)
-        if key not in self.matchings: self.matchings = {key: match_layers(*traces)}
-        return self.matchings[key]
+        path = tuple((step.kind, step.layer, step.reads) for step in (*ours.steps, *theirs.steps))
+        if path not in self.matchings: self.matchings = {path: match_layers(ours, theirs)}
+        return self.matchings[path]
 
     def add(self, ours: Trace, theirs: Trace, given: int, real: int) -> None:
         "Add the passes of both models on `given` images, of which the first `real` are not padding."
+        def unpadded(x: torch.Tensor) -> torch.Tensor: return x[:real] if real < given and x.shape[:1] == (given,) else x
         matching = self._match(ours, theirs)
-        values = [value for pair in matching.pairs for value in (*pair.inputs, pair.output)]
-        reference = _Side(ours, [*(a for a, _ in values), *ours.outputs[:1]])
-        candidate = _Side(theirs, [*(b for _, b in values), *(value for _, value in matching.watched), *theirs.outputs[:1]])
+        reference, candidate = _sides(ours, theirs, matching)
         self.control.add(reference, candidate, real)
-        numeric = [pair for pair in matching.pairs if reference.is_numeric(pair.output[0]) and candidate.is_numeric(pair.output[1])]
-        pairs = [pair for pair in numeric if _comparable(pair, reference, candidate)]
-        other_shapes = [pair.name for pair in numeric if not (pair.moves or _comparable(pair, reference, candidate))]
+        pairs, other_shapes = _comparable(matching.pairs, reference, candidate)
         self.unmatched |= dict.fromkeys([*other_shapes, *matching.unmatched])
-        finite = self._measure(pairs, reference, candidate, lambda x: x[:real] if real < given and x.shape[:1] == (given,) else x)
+        finite = _add_batch(self.sums, pairs, reference, candidate, unpadded)
         for place, (name, value) in enumerate(matching.watched):
-            if not (finite[value] if value in finite else candidate.real(value).isfinite().all()): self.broken.setdefault(place, name)
+            is_finite = finite[value] if value in finite else candidate.real(value).isfinite().all()
+            if not is_finite: self.broken.setdefault(place, name)
         self.n += real
-
-    def _measure(self, pairs: Sequence[Pair], reference: _Side, candidate: _Side,
-                 unpadded: Callable[[torch.Tensor], torch.Tensor]) -> Mapping[Value, bool]:
-        finite, calls = {}, Counter[tuple[str, str]]()
-        for pair, (inputs, expected, own) in zip(pairs, _alone(pairs, reference, candidate), strict=True):
-            calls[pair.name, pair.kind] += 1
-            sums, (ours, theirs) = self.sums.setdefault((pair.name, pair.kind, calls[pair.name, pair.kind]), _Sums(pair)), pair.output
-            finite[theirs] = sums.add(*map(unpadded, (reference.real(ours), candidate.real(theirs), expected, own)))
-            for place, (value, tensor) in enumerate(zip((theirs, *pair.entries), (expected, *inputs), strict=True)):
-                if tensor.numel() and (limits := candidate.limits(value)): sums.count_clipped(place, unpadded(tensor), limits)
-        return finite
 
     def result(self) -> Blame:
         self.control.warn_if_different()
-        rows = [sums.row() for sums in self.sums.values() if not sums.pair.moves or sums.own_noise.any()]
+        rows = [sums.row() for sums in self.sums.values() if not sums.pair.moves or sums.energies[2].any()]
         return Blame(tuple(rows), list(self.unmatched), self.broken[min(self.broken)] if self.broken else None, self.n)

@@ -2439,8 +2439,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                        'fastermodels/runtimes/pytorch/following.py'),
                                                          'fastermodels.runtimes.pytorch.following.attribute_path': ( 'runtimes/pytorch/following.html#attribute_path',
                                                                                                                      'fastermodels/runtimes/pytorch/following.py'),
-                                                         'fastermodels.runtimes.pytorch.following.eager': ( 'runtimes/pytorch/following.html#eager',
-                                                                                                            'fastermodels/runtimes/pytorch/following.py'),
                                                          'fastermodels.runtimes.pytorch.following.follow': ( 'runtimes/pytorch/following.html#follow',
                                                                                                              'fastermodels/runtimes/pytorch/following.py'),
                                                          'fastermodels.runtimes.pytorch.following.script_nodes': ( 'runtimes/pytorch/following.html#script_nodes',

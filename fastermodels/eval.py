@@ -6,33 +6,50 @@
 __all__ = ['predictions', 'correct_vector', 'wilson', 'paired_delta', 'PairedDelta', 'agreement', 'params', 'macs',
            'peak_activation_bytes']
 
-# %% ../nbs/eval.ipynb #98dcd54b
+# %% ../nbs/eval.ipynb #c2fc0580
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .cost.counts import macs, params, peak_activation_bytes  # noqa: F401
 from .data.batches import Batch
+from .data.items import Items
 from .data.labels import Classes
-from .data.loaders import as_loader, inner_loader, read_batches, refuse_shuffling
+from .data.loaders import refuse_shuffling
 from .runtimes.registry import Device
-from .scoring.scorer import Scorer
+from .scoring.loop import Pass, open_pass, outcomes
+from .scoring.settings import REFERENCE, Settings
 from .stats.paired import PairedDelta, agreement, paired_delta  # noqa: F401
 from .stats.proportion import wilson  # noqa: F401
+from .tasks.classification import Classification, ClassOutputs, warn_if_labels_look_local
+from .tasks.statistics import Columns
 
 _all_ = ['wilson', 'paired_delta', 'PairedDelta', 'agreement', 'params', 'macs', 'peak_activation_bytes']
 
-# %% ../nbs/eval.ipynb #6efbcc20
-def _start(model: Any, dl: Any, device: Device, classes: Classes, threshold: float | None,
-           allow_shuffle: bool) -> tuple[Scorer, Iterator[Batch]]:
-    loader = as_loader(dl)
-    if not allow_shuffle: refuse_shuffling(loader)
-    return Scorer(model, inner_loader(loader), device, classes, threshold), read_batches(loader)
+# %% ../nbs/eval.ipynb #ff56753a
+class _Predicting(Classification):
+    "Classification with only the predictions kept."
+    def score(self, outputs: ClassOutputs, batch: Batch) -> Columns: return {'predictions': outputs.choices.predictions}
 
-# %% ../nbs/eval.ipynb #785e0482
+class _Checking(_Predicting):
+    "The same with the labels, which must be there."
+    def score(self, outputs: ClassOutputs, batch: Batch) -> Columns:
+        return super().score(outputs, batch) | {'targets': self.head.targets(batch, outputs.choices)}
+
+def _open(task: Classification, model: Any, dl: Any, device: Device, allow_shuffle: bool) -> Pass:
+    items = Items(dl, as_they_come=True)
+    if not allow_shuffle: refuse_shuffling(items.loader)
+    return open_pass(task, {REFERENCE: model}, items, Settings(device, alone=True, own_errors=True))
+
+def _rows(run: Pass) -> Iterator[Columns]:
+    for outcome in outcomes(run, run.items.batches()):
+        if outcome.refusals: raise outcome.refusals[REFERENCE]
+        yield outcome.parts[REFERENCE]
+
+# %% ../nbs/eval.ipynb #e3c80374
 def predictions(
     model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches; labels are not needed
@@ -43,12 +60,11 @@ def predictions(
     allow_shuffle: bool = False,     # accept a loader that shuffles; the result can then not be paired
 ) -> np.ndarray:                     # int64 indices into the model's head
     "The class that `model` predicts for each image, in dataloader order."
-    scorer, batches = _start(model, dl, device, classes, threshold, allow_shuffle)
-    result = array('q')
-    for batch in batches: result.frombytes(scorer.answer(batch).predictions.tobytes())
+    run, result = _open(_Predicting(classes, threshold), model, dl, device, allow_shuffle), array('q')
+    for rows in _rows(run): result.frombytes(rows['predictions'].tobytes())
     return np.frombuffer(result, np.int64)
 
-# %% ../nbs/eval.ipynb #8c4280c9
+# %% ../nbs/eval.ipynb #4ebe92c7
 def correct_vector(
     model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches, with labels
@@ -59,13 +75,11 @@ def correct_vector(
     allow_shuffle: bool = False,     # accept a loader that shuffles; the result can then not be paired
 ) -> np.ndarray:                     # one bool per image
     "Whether `model` is right on each image, in dataloader order."
-    scorer, batches = _start(model, dl, device, classes, threshold, allow_shuffle)
-    result, predicted, largest_label = bytearray(), Counter[int](), 0
-    for batch in batches:
-        answers = scorer.answer(batch)
-        targets = scorer.targets(batch, answers)
-        result += (answers.predictions == targets).tobytes()
-        predicted.update(answers.predictions.tolist())
-        largest_label = max(largest_label, int(targets.max()))
-    scorer.warn_if_labels_look_local(predicted, largest_label)
+    run, result = _open(_Checking(classes, threshold), model, dl, device, allow_shuffle), bytearray()
+    predicted, largest_label = Counter[int](), 0
+    for rows in _rows(run):
+        result += (rows['predictions'] == rows['targets']).tobytes()
+        predicted.update(rows['predictions'].tolist())
+        largest_label = max(largest_label, int(rows['targets'].max()))
+    warn_if_labels_look_local(cast(_Checking, run.tallies[REFERENCE].task).head, predicted, largest_label)
     return np.frombuffer(result, bool)

@@ -17,7 +17,7 @@ _RESULTS = {
     'cost.layers': ['Layer'],
     'cost.timings': ['Latency', 'Timing'],
     'results.candidate': ['Candidate'],
-    'results.classes': ['PerClass', 'ClassRow'],
+    'tasks.classes': ['PerClass', 'ClassRow'],
     'layer_errors.diagnosis': ['Blame', 'BlamedLayer'],
     'parity.verifying': ['Verification'],
     'parity.golden': ['GoldenCheck', 'OutputCheck'],
@@ -53,7 +53,7 @@ def _public(owner: type, names: Iterable[str]) -> list[str]:
 def attributes(owner: type) -> list[str]:
     "The public fields and properties of a class."
     stored = [part.name for part in fields(owner)] if is_dataclass(owner) else list(inspect.get_annotations(owner))
-    computed = [name for name, member in vars(owner).items() if isinstance(member, (property, cached_property))]
+    computed = [name for name in dir(owner) if isinstance(inspect.getattr_static(owner, name), (property, cached_property))]
     return _public(owner, stored + computed)
 
 

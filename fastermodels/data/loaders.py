@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['as_loader', 'inner_loader', 'shuffle_cause', 'refuse_shuffling', 'refuse_shards', 'check_total', 'read_batches']
 
-# %% ../../nbs/data/loaders.ipynb #cef3e227
+# %% ../../nbs/data/loaders.ipynb #ba77e6b1
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any
@@ -17,7 +17,7 @@ from torch.utils.data.dataloader import default_collate
 
 from ..core.arrays import is_array
 from ..core.messages import progress_bar, warn
-from .batches import Batch, count_images, split_batch
+from .batches import Batch, Split, count_images, split_batch
 
 # %% ../../nbs/data/loaders.ipynb #c928cea9
 def _collate(items: list[Any]) -> Any:
@@ -41,7 +41,7 @@ def inner_loader(loader: Any) -> Any:
     "The loader inside a progress bar, or `loader` itself."
     return inner_loader(loader.iterable) if hasattr(loader, 'iterable') else loader
 
-# %% ../../nbs/data/loaders.ipynb #a85b1603
+# %% ../../nbs/data/loaders.ipynb #5c923d6b
 _RANDOM_SAMPLERS = (RandomSampler, SubsetRandomSampler, WeightedRandomSampler)
 
 def _changes_order(sampler: Any) -> bool:
@@ -50,15 +50,17 @@ def _changes_order(sampler: Any) -> bool:
 
 def _samplers(source: Any) -> list[Any]:
     "The sampler of `source`, that sampler's sampler, and so on."
-    inner = next((s for name in ('batch_sampler', 'sampler', '_index_sampler') if (s := getattr(source, name, None)) is not None), None)
-    return [] if inner is None else [inner, *_samplers(inner)]
+    for name in ('batch_sampler', 'sampler', '_index_sampler'):
+        if (inner := getattr(source, name, None)) is not None: return [inner, *_samplers(inner)]
+    return []
 
 def shuffle_cause(loader: Any) -> str | None:
     "What makes `loader` change its order from one pass to the next, if anything is seen to."
     samplers = _samplers(loader)
     for part in (loader, *samplers):
         if isinstance(part, _RANDOM_SAMPLERS): return f'it uses a {type(part).__name__}'
-        if isinstance(shuffle := getattr(part, 'shuffle', None), int) and shuffle: return f'its {type(part).__name__} has shuffle=True'
+        flag = getattr(part, 'shuffle', None)
+        if isinstance(flag, int) and flag: return f'its {type(part).__name__} has shuffle=True'
     if getattr(loader, 'in_order', True) is False and loader.num_workers: return 'it has in_order=False'
     if not samplers or isinstance(samplers[-1], Iterator) or isinstance(getattr(loader, 'dataset', None), IterableDataset): return None
     own = next((sampler for sampler in samplers if type(sampler) is not BatchSampler), None)
@@ -100,16 +102,16 @@ def check_total(loader: Any, seen: int) -> None:
     if offered is None: warn('The dataloader has drop_last=True, so its last images may not have been scored. Set drop_last=False.')
     elif offered > seen: warn(f'drop_last=True left out {offered - seen:,} of {offered:,} images. Set drop_last=False to score them all.')
 
-# %% ../../nbs/data/loaders.ipynb #ba1eda67
-def read_batches(loader: Any) -> Iterator[Batch]:
+# %% ../../nbs/data/loaders.ipynb #7740655d
+def read_batches(loader: Any, split: Split = split_batch, item: str = 'image') -> Iterator[Batch]:
     "One pass over `loader`, with a progress bar."
     inner, seen = inner_loader(loader), 0
     try: total = len(loader)
     except TypeError: total = None
     with progress_bar(total) as bar:
         for raw in loader:
-            inputs, labels = split_batch(raw, getattr(inner, 'n_inp', 1))
-            if n := count_images(inputs): yield Batch(inputs, labels, range(seen, seen + n))
+            inputs, labels = split(raw, getattr(inner, 'n_inp', 1))
+            if n := count_images(inputs): yield Batch(inputs, labels, range(seen, seen + n), item)
             seen += n
             bar.update()
     check_total(inner, seen)

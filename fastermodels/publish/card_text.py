@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['as_text', 'table', 'figure_tables', 'measurement_row', 'measurement_table', 'figures_in']
 
-# %% ../../nbs/publish/card_text.ipynb #d8fdd5b4
+# %% ../../nbs/publish/card_text.ipynb #dfe5a91c
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -13,9 +13,9 @@ from typing import Any
 from ..core.display import percent, percent_range, printable
 from ..cost.timings import milliseconds
 from .measurements import Measurement
-from ..results.comparison import Comparison
-from ..results.evaluation import COSTS, rows_of
-from ..results.tables import delta_range
+from ..results.comparison import Comparison, proof_of
+from ..results.evaluation import COSTS
+from ..results.verdicts import delta_range
 
 # %% ../../nbs/publish/card_text.ipynb #190b412e
 def as_text(name: object) -> str:
@@ -26,21 +26,22 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     rows = [row for row in rows if any(row[1:])]
     return [f"| {' | '.join(row)} |" for row in (header, ['---'] * len(header), *rows)] if rows else []
 
-# %% ../../nbs/publish/card_text.ipynb #606f85bb
+# %% ../../nbs/publish/card_text.ipynb #4e33b929
 def _accuracy_rows(comparison: Comparison, name: str) -> list[list[str]]:
     candidate = comparison[name]
     if candidate.k is None or candidate.evaluation is None: return []
-    sides: list[Any] = [rows_of(comparison.reference, candidate.evaluation), candidate.evaluation]
-    intervals = [comparison._rule.interval(side.k, side) if candidate.interval else None for side in sides]
+    proof = proof_of(comparison, name)
+    sides: list[Any] = [proof.reference, proof.record]
+    intervals = [side.interval_at(proof.rule.alpha) if candidate.interval else None for side in sides]
     return [['correct', *(f'{side.k:,} of {side.n:,}' for side in sides)], ['top-1 %', *(percent(side.accuracy) for side in sides)],
-            [f'{100 * (1 - comparison._rule.alpha):.4g} % Wilson interval', *(percent_range(*ends) if ends else '' for ends in intervals)]]
+            [f'{100 * (1 - proof.rule.alpha):.4g} % Wilson interval', *(percent_range(*ends) if ends else '' for ends in intervals)]]
 
 def _verdict_rows(comparison: Comparison, name: str) -> list[list[str]]:
     one, floor = comparison[name], comparison.floor
     rows = [['verdict', f'**{one.verdict}**'], ['floor (points)', f'{floor:g}']]
     if one.delta and one.confidence:
         rows += [['paired delta (points)', f'{one.delta.delta:+.2f}'],
-                 [f'its {100 * one.confidence:.4g} % interval', delta_range(one.delta.lo, one.delta.hi, floor)],
+                 [f'its {100 * one.confidence:.4g} % interval', delta_range(one.delta, floor)],
                  ['`ci_method`', str(one.ci_method)]]
     if one.offered and one.n and one.n < one.offered: rows.append(['stopped early, in a set of', f'{one.offered:,}'])
     return rows + [['agreement %', '' if one.agreement is None else percent(one.agreement)], ['images', f'{one.n:,}']]

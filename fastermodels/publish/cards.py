@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CARD_OPTIONS', 'make_card', 'model_card', 'carry_card']
 
-# %% ../../nbs/publish/cards.ipynb #aba9b039
+# %% ../../nbs/publish/cards.ipynb #a1e858ae
 import os, re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -22,11 +22,11 @@ from .card_files import (END, OURS, START, card_to_rewrite, parts_of, plot_mark,
                                              set_metadata, without_our_results)
 from .card_text import as_text, figure_tables, measurement_table
 from .measurements import Measurement, read_measurements
-from ..results.comparison import Comparison
+from ..results.comparison import Comparison, proof_of
 from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, Manifest, whole_artifact
 from ..runtimes.registry import format_named
 
-# %% ../../nbs/publish/cards.ipynb #01c259cb
+# %% ../../nbs/publish/cards.ipynb #5c70e5ee
 def _loading(repo_id: str | None, manifest: Manifest | None) -> str:
     trust = ', trust=True' if manifest and format_named(manifest.model_format)[1].runs_code else ''
     source = re.sub(r'[^\w./-]', '_', repo_id) if repo_id else None
@@ -40,8 +40,8 @@ def _loading(repo_id: str | None, manifest: Manifest | None) -> str:
 
 def _notes(comparison: Comparison, name: str) -> list[str]:
     "All that qualifies the figures of this candidate, and nothing about the others."
-    sides = [(comparison.reference.name, comparison.reference), (name, comparison._record(name))]
-    return [*(f'{who}: {note}' for who, record in sides for note in record.notes.values()), *comparison._doubts(name)]
+    sides = [(comparison.reference.name, comparison.reference), (name, proof_of(comparison, name).record)]
+    return [*(f'{who}: {note}' for who, record in sides for note in record.notes.values()), *proof_of(comparison, name).doubts]
 
 def _section(comparison: Comparison, name: str, dataset: str | None, plot: str | None, measured: list[Measurement], loading: str) -> str:
     blocks = [START, '## Is it still the same model?',
@@ -61,11 +61,11 @@ def _of_this_model(measurements: Any, fingerprint: str | None) -> list[Measureme
     return list({(one.kind, one.device, one.runtime, one.precision, one.deployed, one.batch, one.dataset): one
                  for one in sorted(own, key=lambda one: one._seconds)}.values())
 
-# %% ../../nbs/publish/cards.ipynb #994040fd
+# %% ../../nbs/publish/cards.ipynb #fe10dacb
 def _plot_link(comparison: Comparison, name: str, path: PathLike | None) -> str:
     from fastermodels.core.figures import png
     from fastermodels.results.plots import forest_plot
-    picture = png(forest_plot([comparison[name]], comparison._rule))
+    picture = png(forest_plot([comparison[name]], proof_of(comparison, name).rule))
     if path: write_whole(path, picture)
     address = quote(Path(path).name) if path else f'data:image/png;base64,{b64encode(picture).decode()}'
     return f'![The paired delta with its interval]({address})' + f' {plot_mark(picture)}' * bool(path)
@@ -73,7 +73,7 @@ def _plot_link(comparison: Comparison, name: str, path: PathLike | None) -> str:
 def make_card(comparison: Comparison, name: str, manifest: Manifest | None, *, license: str | None = None, base_model: str | None = None,
               base_model_relation: str | None = None, dataset: str | None = None, repo_id: str | None = None, measurements: Any = None,
               card: Any = None, plot: PathLike | None = None) -> ModelCard:
-    record, result = comparison._record(name), card_to_rewrite(card)
+    record, result = proof_of(comparison, name).record, card_to_rewrite(card)
     before, old, after = parts_of(result.text)
     dataset = dataset or next((r.dataset_name for r in result.data.eval_results or () if r.metric_config == OURS), None)
     if dataset == 'unspecified': dataset = None
@@ -103,13 +103,13 @@ def model_card(
     return make_card(comparison, name, None, license=license, base_model=base_model, base_model_relation=base_model_relation,
                      dataset=dataset, repo_id=repo_id, measurements=measurements, card=card, plot=plot)
 
-# %% ../../nbs/publish/cards.ipynb #bcbaa5cb
+# %% ../../nbs/publish/cards.ipynb #96785e21
 CARD_OPTIONS = ('license', 'base_model', 'base_model_relation', 'dataset', 'repo_id', 'measurements', 'card')
 
 def _same_images(*folders: Path) -> bool:
     try: first, second = (Comparison.load(folder/RECORD).reference for folder in folders)
     except (OSError, ValueError): return False
-    return first.ids == second.ids and np.array_equal(first.targets, second.targets)  # type: ignore[arg-type]
+    return first.ids == second.ids and np.array_equal(first.targets, second.targets)
 
 def carry_card(old: Path, folder: Path, options: dict[str, Any]) -> None:
     "Write the card of the artifact in `folder`, going on from the card and the log in `old`."

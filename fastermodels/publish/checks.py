@@ -6,10 +6,10 @@
 __all__ = ['PASSED', 'FAILED', 'UNCHECKED', 'NOT_APPLICABLE', 'Finding', 'rounding_of', 'within', 'check_reload', 'check_head',
            'check_costs', 'check_identity', 'check_floor', 'check_latency', 'check_card', 'Check', 'Gate']
 
-# %% ../../nbs/publish/checks.ipynb #e0a2bd97
+# %% ../../nbs/publish/checks.ipynb #3a011712
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
@@ -20,9 +20,9 @@ from ..data.text import clean
 from .card_files import OURS, parts_of, plot_mark
 from .card_text import figure_tables, figures_in, measurement_table
 from .measurements import Measurement
-from ..results.comparison import Comparison
+from ..results.comparison import Comparison, with_floor
 from ..results.evaluation import COSTS
-from ..results.tables import delta_range
+from ..results.verdicts import delta_range
 from ..runtimes.artifacts import Manifest
 
 # %% ../../nbs/publish/checks.ipynb #4b39946b
@@ -65,7 +65,7 @@ def check_costs(costs: Mapping[str, Any], stated: Any, budgets: Mapping[str, int
     return PASSED, ', '.join(f'{costs[cost]:,} {COSTS[cost]}' + (f' (budget {budgets[cost]:,})' if cost in budgets else '')
                              for cost in COSTS if cost in costs) + '.'
 
-# %% ../../nbs/publish/checks.ipynb #011b1592
+# %% ../../nbs/publish/checks.ipynb #c067d03a
 def check_identity(manifest: Manifest, record: Any, of_file: str | None) -> Finding:
     if record.fingerprint is None: return UNCHECKED, 'It was measured through a function or a table, which shows no model.'
     if {record.fingerprint, of_file or manifest.fingerprint} == {manifest.fingerprint}:
@@ -73,9 +73,9 @@ def check_identity(manifest: Manifest, record: Any, of_file: str | None) -> Find
     return FAILED, f'The comparison measured {record.fingerprint[:12]}, and this model is {(of_file or manifest.fingerprint)[:12]}.'
 
 def check_floor(comparison: Comparison, name: str, floor: float) -> Finding:
-    one = replace(comparison, floor=floor)[name]
+    one = with_floor(comparison, floor)[name]
     if one.delta is None: return UNCHECKED, one.reason
-    interval = delta_range(one.delta.lo, one.delta.hi, floor)
+    interval = delta_range(one.delta, floor)
     evidence = f'{one.verdict}: {one.delta.delta:+.2f} {interval} on {one.n:,} images, floor {floor:g}.'
     return (PASSED, evidence) if one else (FAILED, f'{evidence} {one.reason}')
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['gate']
 
-# %% ../../nbs/publish/gating.ipynb #d068a144
+# %% ../../nbs/publish/gating.ipynb #49acae05
 import json, os, subprocess, sys
 from collections.abc import Callable
 from functools import cached_property
@@ -22,13 +22,13 @@ from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, 
                                          check_costs, check_floor, check_head, check_identity, check_latency,
                                          check_reload, rounding_of, within)
 from .measurements import Measurement, read_measurements
-from ..results.comparison import Comparison
-from ..results.doubts import floor_doubts
+from ..results.comparison import Comparison, proof_of
+from ..results.verdicts import floor_doubts
 from ..results.evaluation import preprocessing_of
 from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, TWIN, Manifest
 from ..stats.verdict import checked_floor
 
-# %% ../../nbs/publish/gating.ipynb #88ee5199
+# %% ../../nbs/publish/gating.ipynb #e685d50d
 class _Lacking(Exception): pass
 
 _CHILD, _CHILD_SECONDS = 'import sys; from fastermodels.publish.inspection import main; main(*sys.argv[1:])', 1800
@@ -85,7 +85,7 @@ class _Artifact:
     def rescore(self, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
         from fastermodels.results.pairing import match_ids
         from fastermodels.comparing.running import evaluate
-        record, _ = self.comparison._record(self.name), self.found
+        record, _ = proof_of(self.comparison, self.name).record, self.found
         now = evaluate(self.folder, dl, classes=self._classes_for(dl) if classes is None else classes, threshold=threshold)
         rows = match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)
         if record.targets is not None and now.targets is not None and (record.targets != now.targets[rows]).any():

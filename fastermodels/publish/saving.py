@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['make_probe', 'joined', 'all_outputs', 'worst_deviation', 'machine_of', 'record_for', 'Proof', 'write_artifact']
 
-# %% ../../nbs/publish/saving.ipynb #978b489a
+# %% ../../nbs/publish/saving.ipynb #6b95a535
 import json, platform
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ from ..cost.counts import costs_of
 from ..parity.deviation import deviation
 from ..parity.golden_files import save_golden
 from .staging import files_in
-from ..results.comparison import Comparison
+from ..results.comparison import Comparison, proof_of, with_record
 from ..results.evaluation import COSTS
 from ..runtimes.artifacts import PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
@@ -95,21 +95,20 @@ def _verify_reload(source: Runner, loaded: Runner, batches: Sequence[tuple[Input
         if n >= source.limits.least: largest = max(largest, worst)  # below that the model ran padded, and the file did not
     if largest: warn(f"The saved file runs other kernels than the model, and differs by {largest:.2g} of the output's range.")
 
-# %% ../../nbs/publish/saving.ipynb #8e4fb51c
+# %% ../../nbs/publish/saving.ipynb #e31432d3
 def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Any:
     "The evaluation of the candidate `name`, if that is of the model with this `fingerprint`."
-    if (record := comparison._record(name)).fingerprint is None:
+    if (record := proof_of(comparison, name).record).fingerprint is None:
         warn(f'Candidate {name!r} was measured through a function or a table, so the gate cannot tell that it is this model.')
     elif record.fingerprint != fingerprint:
         raise ValueError(f'Candidate {name!r} is another model than this one, or the model has changed since. Compare this very model.')
     return record
 
 def _with_costs_of_file(comparison: Comparison, name: str, loaded: Runner, image: Inputs) -> Comparison:
-    entry, record = comparison._entries[name], comparison._record(name)
+    record = proof_of(comparison, name).record
     costs: dict[str, Any] = dict.fromkeys(COSTS) | costs_of(loaded, image)
     costs['notes'] |= {figure: note for figure, note in record.notes.items() if figure not in COSTS}
-    record = replace(record, **costs)
-    return replace(comparison, _entries={**comparison._entries, name: replace(entry, record=record)}, _data=None)
+    return with_record(comparison, name, replace(record, **costs))
 
 # %% ../../nbs/publish/saving.ipynb #0c8653cb
 def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int]) -> tuple[Manifest, Runner, Inputs]:

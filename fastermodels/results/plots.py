@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['COST_AXES', 'forest_plot', 'pareto_front', 'cost_plot']
 
-# %% ../../nbs/results/plots.ipynb #21db4fcb
+# %% ../../nbs/results/plots.ipynb #6095fd99
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -16,21 +16,32 @@ from matplotlib.ticker import EngFormatter
 from ..core.display import points_range
 from ..core.figures import BLUE, GREY, ORANGE, label, new_axes
 from ..cost.timings import Timing
-from .candidate import Candidate, Rule
+from .candidate import Candidate
 from .evaluation import Evaluation
+from .verdicts import Rule, level
 
-# %% ../../nbs/results/plots.ipynb #6eff37b9
+# %% ../../nbs/results/plots.ipynb #ea3b4733
 _MARKERS: dict[str, dict[str, Any]] = {
     'reference': {'marker': 'D', 'color': 'black', 'markerfacecolor': 'none', 'markersize': 9}, 'pass': {'marker': 'o', 'color': BLUE},
     'undecided': {'marker': 's', 'color': GREY, 'markerfacecolor': 'white'}, 'fail': {'marker': 'X', 'color': ORANGE, 'markersize': 8}}
 
-def _name(model: Any) -> str: return model.name + (f' (n={model.n:,})' if model.offered and model.n < model.offered else '')
-def _level(rule: Rule) -> str: return f'{100 * (1 - rule.alpha):.4g} % interval'
+def _name(name: str, record: Evaluation | None) -> str:
+    "A model that stopped early says on how many items."
+    return f'{name} (n={record.n:,})' if record and record.stopped else name
 
-# %% ../../nbs/results/plots.ipynb #f5e981b2
+# %% ../../nbs/results/plots.ipynb #e2c87b7a
+def _draw_floor(axes: Any, floor: float, ends: Sequence[float]) -> None:
+    left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
+    axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    axes.axvline(floor, color='black', linestyle='--', linewidth=1, zorder=1)
+    axes.annotate(f'floor {floor:g}', (floor, 1), (0, 3), axes.get_xaxis_transform(), 'offset points', ha='center', fontsize=9)
+    axes.axvspan(left, floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
+    axes.set_xlim(left, right)
+
 def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -> Figure:
     "The delta and the interval of each candidate."
-    if not any(c.delta for c in candidates): raise ValueError('No candidate has a delta to plot. That needs labels, and a model that ran.')
+    deltas = [candidate.delta for candidate in candidates if candidate.delta]
+    if not deltas: raise ValueError('No candidate has a delta to plot. That needs labels, and a model that ran.')
     axes = axes or new_axes(7.5, 1.1 + 0.42 * len(candidates))
     for row, candidate in enumerate(candidates):
         delta, text = candidate.delta, f'{candidate.verdict}: not scored'
@@ -39,15 +50,11 @@ def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -
                           **_MARKERS[candidate.verdict])
             text = f'{delta.delta:+.2f} {points_range(delta.lo, delta.hi)}  {candidate.verdict}'
         axes.annotate(text, (1, row), (8, 0), axes.get_yaxis_transform(), 'offset points', va='center', fontsize=9)
-    axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
-    axes.axvline(rule.floor, color='black', linestyle='--', linewidth=1, zorder=1)
-    axes.annotate(f'floor {rule.floor:g}', (rule.floor, 1), (0, 3), axes.get_xaxis_transform(), 'offset points', ha='center', fontsize=9)
+    _draw_floor(axes, rule.floor, [0, rule.floor, *(end for delta in deltas for end in (delta.lo, delta.hi))])
     levels = ' or '.join(sorted({f'{100 * c.confidence:.4g}' for c in candidates if c.confidence}))
-    ends = [0, rule.floor, *(end for c in candidates if c.delta for end in (c.delta.lo, c.delta.hi))]
-    left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
-    axes.axvspan(left, rule.floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
-    axes.set_yticks(range(len(candidates)), [label(_name(candidate)) for candidate in candidates])
-    axes.set(xlim=(left, right), ylim=(len(candidates) - 0.5, -0.5), xlabel=f'top-1 minus the reference (points, {levels} % interval)')
+    axes.set_yticks(range(len(candidates)), [label(_name(candidate.name, candidate.evaluation)) for candidate in candidates])
+    axes.set(ylim=(len(candidates) - 0.5, -0.5),
+             xlabel=f'{candidates[0].task.metric.name} minus the reference (points, {levels} % interval)')
     return axes.figure
 
 # %% ../../nbs/results/plots.ipynb #b8d08466
@@ -58,9 +65,9 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, flo
         if not front or accuracy > front[-1][1]: front.append((cost, accuracy))
     return front
 
-# %% ../../nbs/results/plots.ipynb #abbb891c
-COST_AXES = {'params': 'parameters (count)', 'weight_bytes': 'weights (bytes)', 'latency': 'median time for one image (ms)',
-             'macs': 'multiply-accumulates per image', 'peak_activation_bytes': 'peak activation memory (bytes)'}
+# %% ../../nbs/results/plots.ipynb #74e49752
+COST_AXES = {'params': 'parameters (count)', 'weight_bytes': 'weights (bytes)', 'latency': 'median time for one {item} (ms)',
+             'macs': 'multiply-accumulates per {item}', 'peak_activation_bytes': 'peak activation memory (bytes)'}
 
 def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, float]]) -> None:
     (bottom, top), gap = axes.get_ylim(), min(0.07, 1 / len(points))
@@ -71,28 +78,44 @@ def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, 
         axes.annotate(label(names[i], 28), points[i], (1.04, heights[-1]), textcoords='axes fraction', va='center', fontsize=9, zorder=1,
                       arrowprops={'arrowstyle': '-', 'color': '#bbbbbb', 'linewidth': 0.6, 'relpos': (0, 0.5), 'shrinkB': 4})
 
+# %% ../../nbs/results/plots.ipynb #0437d37f
+class _Point(NamedTuple):
+    name: str
+    verdict: str
+    record: Evaluation
+    cost: float
+    score: float
+
+def _point(name: str, verdict: str, record: Evaluation | None, timing: Timing | None, cost: str) -> _Point | None:
+    value = getattr(timing, 'p50_ms', None) if cost == 'latency' else getattr(record, cost, None)
+    if record is None or record.estimate is None or value is None: return None
+    return _Point(name, verdict, record, value, record.task.metric.scaled(record.estimate.value))
+
+def _draw_point(axes: Any, point: _Point, rule: Rule) -> None:
+    marker, metric = _MARKERS[point.verdict], point.record.task.metric
+    if ends := point.record.interval_at(rule.alpha):
+        axes.plot([point.cost] * 2, list(map(metric.scaled, ends)), color=marker['color'], linewidth=1, marker='_', alpha=0.6)
+    in_legend = point.verdict in axes.get_legend_handles_labels()[1]
+    axes.plot(point.cost, point.score, linestyle='', label=None if in_legend else point.verdict, zorder=3, **marker)
+
+# %% ../../nbs/results/plots.ipynb #dae2996d
 def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, cost: str, axes: Any = None,
               reference_latency: Timing | None = None) -> Figure:
-    "Top-1 against `cost`, for each model that has both."
+    "The score against `cost`, for each model that has both."
     if cost not in COST_AXES: raise ValueError(f"x must be 'delta' or one of {list(COST_AXES)}, not {cost!r}.")
-    everyone: list[Any] = [reference, *candidates]
-    def value(model: Any) -> Any:
-        found = reference_latency if model is reference and cost == 'latency' else getattr(model, cost)
-        return getattr(found, 'p50_ms', found)
-    models = [model for model in everyone if value(model) is not None and model.k is not None]
-    hint = 'Compare with latency=True, on labelled images.' if cost == 'latency' else 'The table says why.'
-    if not models: raise ValueError(f'No model has both an accuracy and {cost}. {hint}')
-    axes, points = axes or new_axes(7.5, 4.2), [(value(model), 100 * model.accuracy) for model in models]
-    for model, (x, y) in zip(models, points, strict=True):
-        ends, verdict = rule.interval(model.k, getattr(model, 'evaluation', model)), getattr(model, 'verdict', 'reference')
-        if ends: axes.plot([x, x], 100 * np.array(ends), color=_MARKERS[verdict]['color'], linewidth=1, marker='_', alpha=0.6)
-        axes.plot(x, y, linestyle='', label=None if verdict in axes.get_legend_handles_labels()[1] else verdict, zorder=3,
-                  **_MARKERS[verdict])
-    axes.step(*zip(*pareto_front(points), strict=True), where='post', color='black', linestyle=':', linewidth=1.4, label='Pareto front')
-    left_out = ', '.join(model.name for model in everyone if not any(model is shown for shown in models))
-    axes.set(xmargin=0.08, ylabel='top-1 accuracy (%' + (f', {_level(rule)})' if any(m.interval for m in models) else ')'),
-             xlabel=COST_AXES[cost] + (f'\nnot known for {label(left_out, 70)}' if left_out else ''))
+    metric, item = reference.task.metric, reference.task.item
+    everyone = [(reference.name, _point(reference.name, 'reference', reference, reference_latency, cost)),
+                *((c.name, _point(c.name, c.verdict, c.evaluation, c.latency, cost)) for c in candidates)]
+    points, left_out = [point for _, point in everyone if point], ', '.join(name for name, point in everyone if not point)
+    hint = f'Compare with latency=True, on labelled {item}s.' if cost == 'latency' else 'The table says why.'
+    if not points: raise ValueError(f'No model has both an accuracy and {cost}. {hint}')
+    axes, places = axes or new_axes(7.5, 4.2), [(point.cost, point.score) for point in points]
+    for point in points: _draw_point(axes, point, rule)
+    axes.step(*zip(*pareto_front(places), strict=True), where='post', color='black', linestyle=':', linewidth=1.4, label='Pareto front')
+    intervals = f', {level(1 - rule.alpha)} interval' if any(point.record.interval for point in points) else ''
+    unknown = f'\nnot known for {label(left_out, 70)}' if left_out else ''
+    axes.set(xmargin=0.08, xlabel=COST_AXES[cost].format(item=item) + unknown, ylabel=f'{metric.title} ({metric.unit}{intervals})')
     if cost != 'latency': axes.xaxis.set_major_formatter(EngFormatter())
-    _name_points(axes, list(map(_name, models)), points)
+    _name_points(axes, [_name(point.name, point.record) for point in points], places)
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9, columnspacing=1, handletextpad=0.3)
     return axes.figure

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['report_page']
 
-# %% ../../nbs/results/report.ipynb #c52a145b
+# %% ../../nbs/results/report.ipynb #8398579f
 from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
@@ -13,8 +13,9 @@ from html import escape
 from ..core.figures import png
 from .comparison import Comparison
 from .evaluation import COSTS
+from .pairing import rows_of
 
-# %% ../../nbs/results/report.ipynb #68001d71
+# %% ../../nbs/results/report.ipynb #48dcd698
 _STYLE = '''body { font: 15px/1.45 system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 2em } p { overflow-wrap: anywhere } p:has(strong) { margin: 1.6em 0 .4em }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums } th, td { padding: .3em .7em; border-bottom: 1px solid #ddd }
@@ -23,19 +24,21 @@ th { border-bottom-color: #555 } img { display: block; width: 100%; max-width: 4
 def _plots(comparison: Comparison) -> Iterator[str]:
     scored = [candidate for candidate in comparison.values() if candidate.delta]
     varied = [cost for cost in COSTS if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
-    for x in ['delta', *varied, *['latency'] * any(candidate.latency for candidate in scored)] if scored else []:
-        title = 'The deltas against the floor' if x == 'delta' else f'Accuracy against {COSTS.get(x, x)}'
+    score = comparison.reference.task.metric.key.capitalize()
+    timed = ['latency'] if any(candidate.latency for candidate in scored) else []
+    for x in ['delta', *varied, *timed] if scored else []:
+        title = 'The deltas against the floor' if x == 'delta' else f'{score} against {COSTS.get(x, x)}'
         yield f'<h2>{title}</h2><img alt="{title}" src="data:image/png;base64,{b64encode(png(comparison.plot(x), dpi=180)).decode()}">'
 
-def _harmed_classes(comparison: Comparison) -> Iterator[str]:
-    tables = [comparison.per_class(name) for name, candidate in comparison.items() if candidate.ci_method == 'score']
-    harmed = [table._repr_html_() for table in tables if table[0].harmed]
-    if tables: yield from ('<h2>Which classes pay</h2>', *(harmed or ['<p>No class is harmed beyond chance.</p>']))
+def _task_section(comparison: Comparison) -> list[str]:
+    whole = {name: c.evaluation for name, c in comparison.items() if c.delta and c.evaluation and not c.evaluation.stopped}
+    pairs = {name: (rows_of(comparison.reference, record), record) for name, record in whole.items()}
+    return comparison.reference.task.report_section(pairs) if pairs else []
 
 def report_page(comparison: Comparison) -> str:
     "`comparison` as a whole web page."
     title = escape(f'{comparison.reference.name}: {sum(map(bool, comparison.values()))} of {len(comparison)} candidates pass')
     return '\n'.join(['<!doctype html><html lang="en"><head><meta charset="utf-8">',
                       f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title><style>{_STYLE}</style>',
-                      f'</head><body><h1>{title}</h1>', comparison._repr_html_(), *_plots(comparison), *_harmed_classes(comparison),
+                      f'</head><body><h1>{title}</h1>', comparison._repr_html_(), *_plots(comparison), *_task_section(comparison),
                       '</body></html>\n'])

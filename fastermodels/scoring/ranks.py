@@ -20,19 +20,21 @@ class Team:
         "Every rank's `value`, in the order of the ranks."
         return [value]
 
-# %% ../../nbs/scoring/ranks.ipynb #b24ab47e
+# %% ../../nbs/scoring/ranks.ipynb #9f4a441f
 class _Failure(NamedTuple):
     error: BaseException
 
 def _portable(error: BaseException) -> BaseException:
-    with suppress(Exception):
+    with suppress(Exception):  # the error may be of any class, with any way of pickling
         if str(pickle.loads(pickle.dumps(error))) == str(error): return error
     return RuntimeError(f'{type(error).__name__}: {error}')
 
 class _Ranks(Team):
     def __init__(self) -> None:
         from torch import distributed
-        self.backend, self.rank, self.size, self.ended = distributed, distributed.get_rank(), distributed.get_world_size(), False
+        self.backend = distributed
+        self.rank, self.size = distributed.get_rank(), distributed.get_world_size()
+        self.ended = False
 
     def exchange(self, value: Any) -> list[Any]:
         values: list[Any] = [None] * self.size

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from fastermodels import Evaluation
 from fastermodels.cli.main import main
 from fastermodels.core.messages import FastermodelsWarning
+from fastermodels.results.evaluation import evaluation_of
+from fastermodels.tasks.classes import class_answers
 
 
 def same(actual, expected):
@@ -61,8 +62,8 @@ def run_cli(words):
 def flipped(both_right, lost, gained, both_wrong):
     "The records of a reference and a candidate with these four counts."
     wrong = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [both_right, lost, gained, both_wrong], axis=1)
-    ids, labels = tuple(range(wrong.shape[1])), np.zeros_like(wrong[0])
-    return Evaluation('reference', ids, wrong[0], labels), Evaluation('candidate', ids, wrong[1], labels)
+    labels = np.zeros_like(wrong[0])
+    return evaluation_of(class_answers('reference', wrong[0], labels)), evaluation_of(class_answers('candidate', wrong[1], labels))
 
 
 class Forward(nn.Module):

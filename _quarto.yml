@@ -73,5 +73,6 @@ website:
       - guide/files.ipynb
       - guide/limits.ipynb
       - guide/benchmarks.ipynb
+      - guide/how_it_is_built.ipynb
 
 metadata-files: [nbdev.yml]

@@ -3011,6 +3011,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'fastermodels/scoring/settings.py')},
             'fastermodels.scoring.stopping': { 'fastermodels.scoring.stopping.Stopper': ( 'scoring/stopping.html#stopper',
                                                                                           'fastermodels/scoring/stopping.py'),
+                                               'fastermodels.scoring.stopping.Stopper.__post_init__': ( 'scoring/stopping.html#stopper.__post_init__',
+                                                                                                        'fastermodels/scoring/stopping.py'),
                                                'fastermodels.scoring.stopping.Stopper.add': ( 'scoring/stopping.html#stopper.add',
                                                                                               'fastermodels/scoring/stopping.py'),
                                                'fastermodels.scoring.stopping.Stopper.identity': ( 'scoring/stopping.html#stopper.identity',

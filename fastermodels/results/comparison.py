@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Entry', 'Failure', 'Proof', 'proof_of', 'Comparison', 'with_floor', 'with_record']
 
-# %% ../../nbs/results/comparison.ipynb #3c3019bd
+# %% ../../nbs/results/comparison.ipynb #0ae6eba2
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -26,6 +26,7 @@ from .verdicts import Rule, floor_doubts, judgement
 from ..tasks.classes import PerClass, class_rows
 from ..tasks.divergence import EPSILON
 from ..tasks.protocol import Figures
+from ..tasks.statistics import RunningDifference
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -135,7 +136,7 @@ def _gallery(proof: Proof, dl: Any, which: str, most: int) -> 'Figure':
         return [as_picture(inputs, normalization(items.source)) for inputs in fetch(items, indices[rows].tolist())] if rows else []
     return flip_gallery(proof.candidate.name, proof.reference, record, pictures_of, which, most)
 
-# %% ../../nbs/results/comparison.ipynb #657e49e1
+# %% ../../nbs/results/comparison.ipynb #20fab633
 class Comparison(_Verdicts):
     "The verdict on each candidate, by name."
     def per_class(
@@ -172,7 +173,10 @@ class Comparison(_Verdicts):
         return _gallery(proof, self._data if dl is None else dl, which, most)
 
     @property
-    def _ci_method(self) -> str: return 'betting, then score' if any(candidate.offered for candidate in self.values()) else 'score'
+    def _ci_method(self) -> str:
+        kind = self.reference.task.statistic.kind
+        could_stop = any(candidate.offered for candidate in self.values())
+        return f'{kind.stopped_method}, then {kind.method}' if could_stop and issubclass(kind, RunningDifference) else kind.method
 
     def as_dict(self) -> dict[str, Any]:
         "The verdicts with all their figures, ready for JSON."

@@ -26,7 +26,7 @@ def random_plan(plan: Sequence[Sequence[int]] | None, seed: int) -> list[list[in
     size = max(map(len, plan))
     return [order[start:start + size] for start in range(0, len(order), size)]
 
-# %% ../../nbs/scoring/stopping.ipynb #7553f08e
+# %% ../../nbs/scoring/stopping.ipynb #7bca12b6
 @dataclass
 class Stopper:
     "Says when a candidate may be dropped."
@@ -37,6 +37,10 @@ class Stopper:
     needs_all: bool = False  # the reference must see every item, to be paired with a saved candidate
     reference_scores: dict[int, Any] = field(default_factory=dict)
     so_far: dict[Side, RunningDifference] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not issubclass(self.statistic.kind, RunningDifference):
+            raise ValueError('early_stop has no valid test for the score of this task. Leave it out.')
 
     def identity(self) -> list[float]:
         "What decides where a run stops, before it has begun."

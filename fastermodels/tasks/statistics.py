@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Columns', 'Estimate', 'Difference', 'RunningDifference', 'Statistic', 'Share', 'Flips', 'Proportion']
 
-# %% ../../nbs/tasks/statistics.ipynb #f059593c
+# %% ../../nbs/tasks/statistics.ipynb #79145e98
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -60,9 +60,11 @@ class RunningDifference(Difference):
     def stopped_delta(self, alpha: float) -> PairedDelta:
         "The difference with an interval that holds although the data chose `n`."
 
-# %% ../../nbs/tasks/statistics.ipynb #86c34aa0
+# %% ../../nbs/tasks/statistics.ipynb #43abb266
 class Statistic(ABC):
     "How the columns of a task are judged. Without labels there may be nothing to judge, which is `None`."
+    kind: ClassVar[type[Difference]]  # of its differences; only a `RunningDifference` can stop early
+
     @abstractmethod
     def estimate(self, columns: Columns) -> Estimate | None: ...
 
@@ -75,7 +77,7 @@ class Statistic(ABC):
 
     def running_difference(self, reference: np.ndarray, candidate: np.ndarray) -> RunningDifference:
         "The difference between two models' `item_scores` on one batch."
-        raise ValueError('early_stop has no valid test for the score of this task. Leave it out.')
+        raise NotImplementedError
 
 # %% ../../nbs/tasks/statistics.ipynb #653a2aee
 @dataclass(frozen=True)
@@ -114,11 +116,12 @@ class Flips(RunningDifference):
         interval = betting_interval(self.lost, self.gained, self.n, alpha)
         return replace(delta_from_counts(self.lost, self.gained, self.n, interval), p_mcnemar=None)
 
-# %% ../../nbs/tasks/statistics.ipynb #955c4f2c
+# %% ../../nbs/tasks/statistics.ipynb #fcf8ada8
 @dataclass(frozen=True)
 class Proportion(Statistic):
     "The share of items that are `right`."
     right: Callable[[Columns], np.ndarray | None]
+    kind = Flips
 
     def item_scores(self, columns: Columns) -> np.ndarray | None: return self.right(columns)
 

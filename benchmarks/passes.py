@@ -54,6 +54,22 @@ def tuned_pass() -> Iterator[Figure]:
             yield Figure(f'{what} per model / the limit', seconds / least, f'{seconds:.1f} s')
 
 
+class _Unrecognised(datasets.ImageFolder):
+    "`compare` decodes in threads only for torchvision's own class."
+
+
+def threaded_decoding() -> Iterator[Figure]:
+    with TemporaryDirectory() as name:
+        photos = _photos(Path(name)/'photos', 200)
+        sample = photos[0][0][None]
+        model = resnet18(sample)
+        candidates = int8_versions(model, sample, Path(name))
+        def comparing(data: datasets.ImageFolder) -> Any: return compare(model, candidates, DataLoader(data, 32), classes='as_is')
+        plain = _Unrecognised(photos.root, photos.transform)
+        threads, one = median_seconds(lambda: comparing(photos), lambda: comparing(plain), rounds=5)
+        yield Figure('compare decoding in threads / in one', threads / one, f'{threads:.1f} s and {one:.1f} s, four ResNet-18s, 200 JPEGs')
+
+
 _GROWTH = '''
 import sys, time, warnings, torch
 from fastermodels import compare
@@ -103,4 +119,4 @@ def early_stopping() -> Iterator[Figure]:
         yield Figure(f'times less time, {case}', whole / np.median(seconds), f'{np.median(seconds):.2f} s and {whole:.1f} s')
 
 
-BENCHMARKS = [tuned_pass, pass_growth, early_stopping]
+BENCHMARKS = [tuned_pass, threaded_decoding, pass_growth, early_stopping]

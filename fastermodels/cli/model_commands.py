@@ -5,20 +5,18 @@
 # %% auto #0
 __all__ = ['COMPARE', 'PROFILE', 'BLAME']
 
-# %% ../../nbs/cli/model_commands.ipynb #74764160
+# %% ../../nbs/cli/model_commands.ipynb #d33664cf
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from .commands import (Command, Outcome, add, add_floor, amount, count, existing, is_given, number, one_of, output,
                                        overwrite_problems, picture, seed, speaks, value_of, write_plot)
 from .data_flags import add_data_arguments, data_problems, open_data
 from ..core.display import Shown, Table
 from ..core.files import write_whole
-
-if TYPE_CHECKING: from fastermodels.publish.checks import Check
 
 # %% ../../nbs/cli/model_commands.ipynb #f0c5d6b1
 def _compare_arguments(parser: ArgumentParser) -> None:
@@ -96,41 +94,42 @@ def _blank_profile(args: Namespace) -> Any:
     if image is None: raise ValueError(f"'{args.model}' does not fix the size of its input. Give it, as in --shape 1x3x224x224.")
     return profile_of(read_pass(reader, image), strict=not args.no_strict)
 
-# %% ../../nbs/cli/model_commands.ipynb #022fae76
+# %% ../../nbs/cli/model_commands.ipynb #074079ed
 _BUDGETS = {'--max-peak': 'peak_activation_bytes', '--max-weights': 'weight_bytes', '--max-macs': 'macs'}
 
-def _check(name: str, passed: bool, evidence: str) -> 'Check':
-    from fastermodels.publish.checks import Check
-    return Check(name, 'passed' if passed else 'failed', evidence)
+class _Check(NamedTuple):
+    name: str
+    passed: bool
+    evidence: str
 
-def _budget_check(flag: str, value: int, limit: int) -> 'Check':
+def _budget_check(flag: str, value: int, limit: int) -> _Check:
     fits = value <= limit
-    return _check(flag, fits, f"{_BUDGETS[flag]} is {value:,}, {'within' if fits else 'over'} the budget of {limit:,}")
+    return _Check(flag, fits, f"{_BUDGETS[flag]} is {value:,}, {'within' if fits else 'over'} the budget of {limit:,}")
 
-# %% ../../nbs/cli/model_commands.ipynb #b79d4175
+# %% ../../nbs/cli/model_commands.ipynb #6655c17a
 _MOVES_SHOWN = 40
 
 @dataclass(frozen=True, repr=False)
 class _CheckedProfile(Shown):
     "A profile with its checks, and what `moved` in its memory plan."
     profile: Any
-    checks: Sequence['Check']
+    checks: Sequence[_Check]
     moved: list[str]
 
-    def __bool__(self) -> bool: return all(check.status == 'passed' for check in self.checks)
+    def __bool__(self) -> bool: return all(check.passed for check in self.checks)
 
     def as_dict(self) -> dict[str, Any]:
-        checks = [{'name': check.name, 'passed': check.status == 'passed', 'evidence': check.evidence} for check in self.checks]
+        checks = [check._asdict() for check in self.checks]
         return self.profile.as_dict() | {'passed': bool(self), 'checks': checks, 'moved': self.moved}
 
     def _tables(self) -> list[Table]:
         if not self.checks: return self.profile._tables()
         notes = self.moved[:_MOVES_SHOWN]
         if len(self.moved) > _MOVES_SHOWN: notes.append(f'and {len(self.moved) - _MOVES_SHOWN:,} more, which --json lists')
-        rows = [[check.status, check.name, check.evidence] for check in self.checks]
+        rows = [['passed' if check.passed else 'failed', check.name, check.evidence] for check in self.checks]
         return [*self.profile._tables(), Table(['result', 'check', 'evidence'], rows, 'Checks', notes, text_columns=3)]
 
-# %% ../../nbs/cli/model_commands.ipynb #9349e572
+# %% ../../nbs/cli/model_commands.ipynb #06d67f7b
 def _profile_arguments(parser: ArgumentParser) -> None:
     add(parser, 'model', existing, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file')
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
@@ -150,7 +149,7 @@ def _profile(args: Namespace) -> Outcome:
     checks = [_budget_check(flag, getattr(profile, _BUDGETS[flag]), limit) for flag, limit in limits.items() if limit is not None]
     plan = profile.residency() if baseline or args.residency else {}
     moved = plan_changes(baseline, plan) if baseline else []
-    if baseline: checks.append(_check('--baseline', not moved, 'the memory plan has changed' if moved else 'the memory plan is the same'))
+    if baseline: checks.append(_Check('--baseline', not moved, 'the memory plan has changed' if moved else 'the memory plan is the same'))
     if args.residency: write_whole(args.residency, plan_text(plan).encode())
     result = _CheckedProfile(profile, checks, moved)
     return Outcome(result, bool(result))

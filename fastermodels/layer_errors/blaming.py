@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['blame']
 
-# %% ../../nbs/layer_errors/blaming.ipynb #ab216444
+# %% ../../nbs/layer_errors/blaming.ipynb #513d051e
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
@@ -18,7 +18,7 @@ from ..graphs.traces import Trace
 from .diagnosis import Blame
 from .probing import Probe
 from ..runtimes.protocol import BatchLimits, Runner
-from ..runtimes.registry import Device, as_device, as_runner, home_device, tracer_for
+from ..runtimes.registry import Device, as_device, as_runner, home_device, runtime_for, tracer_for
 
 # %% ../../nbs/layer_errors/blaming.ipynb #1936fcbe
 def _shared_limits(reference: BatchLimits, candidate: BatchLimits) -> BatchLimits:
@@ -41,12 +41,12 @@ def _pieces(dl: Any, images: int, limits: BatchLimits) -> Iterator[tuple[Inputs,
         images -= len(batch)
         if images <= 0: return
 
-# %% ../../nbs/layer_errors/blaming.ipynb #9899f114
+# %% ../../nbs/layer_errors/blaming.ipynb #350deadd
 def _check_sides(reference: Runner, candidate: Runner) -> None:
-    if type(reference) is not type(candidate):
+    if runtime_for(reference.model) is not runtime_for(candidate.model):
         raise TypeError('blame needs both models in one runtime. Export the float model to ONNX too, and pass the file that was quantized '
                         'as the reference.')
-    if any(hasattr(runner.model, '_orig_mod') for runner in (reference, candidate)):
+    if reference.is_compiled or candidate.is_compiled:
         warn('A compiled model is looked into as it was before `torch.compile`, so an error that the compiler adds is not seen.')
 
 def _trace(side: str, runner: Runner, tracer: Callable[[Any], Trace], inputs: Inputs) -> Trace:

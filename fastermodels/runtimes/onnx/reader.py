@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OnnxReader']
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #ef7c744c
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #77f4fb74
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import prod
@@ -21,11 +21,12 @@ import torch
 from google.protobuf.message import DecodeError
 
 from ...core.arrays import Inputs, take_rows
+from ...core.messages import first_few, warn
 from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Step, Stored, count_products, graph_per_image,
                                          same_leading_axes, sources_of)
 from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of,
                                               make_names_distinct, names_of, operator_name, read_model, refusing, stored_array,
-                                              take_branch, type_name)
+                                              take_branch, type_name, was_sparse)
 from .operators import RUN_IN_INT8, SHAPE_READERS, VIEWS, operands_of, products_of
 from .runner import OnnxRunner
 from .sessions import bare_options, source_model
@@ -171,7 +172,7 @@ def _open(source: Any, folder: str) -> ir.Model:
     make_names_distinct(model.graph)
     return model
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #a472444e
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #7faf681d
 class OnnxReader:
     "Reads an `.onnx` file, or the one that a session was made from."
     def __init__(self, source: Any) -> None:
@@ -181,7 +182,11 @@ class OnnxReader:
         self.model = _open(source, self.folder)
 
     @cached_property
-    def _stored(self) -> dict[str, Stored]: return stored_tensors(self.model)
+    def _stored(self) -> dict[str, Stored]:
+        if sparse := names_of(node.outputs[0] for node in self.model.graph.all_nodes() if was_sparse(node)):
+            warn(f'The sparse constants of {self.name} ({first_few(sparse)}) are not counted as weights. Store them dense.')
+        return stored_tensors(self.model)
+
     @cached_property
     def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params]
 

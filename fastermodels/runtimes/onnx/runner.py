@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OnnxRunner']
 
-# %% ../../../nbs/runtimes/onnx/runner.ipynb #3b367d65
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #bbf51acb
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,17 +15,22 @@ import onnxruntime
 import torch
 
 from ...core.arrays import Inputs, to_numpy
-from .graph import training_node
 from .sessions import can_use_gpu, onnx_fingerprint, provider_name, source_model, unused_provider
 from ..protocol import BatchLimits, Identity, Runner, Spec, in_input_order, plain_outputs
 
-# %% ../../../nbs/runtimes/onnx/runner.ipynb #8e0684af
+# %% ../../../nbs/runtimes/onnx/runner.ipynb #97d77ae0
+def _may_train(node: onnx.NodeProto) -> bool:
+    return (node.op_type, len(node.input)) == ('Dropout', 3) or any(a.name == 'training_mode' and a.i for a in node.attribute)
+
 def _check_session(session: onnxruntime.InferenceSession, device: torch.device) -> None:
     providers = session.get_providers()
     if device.type != 'cpu' and not (device.type == 'cuda' and can_use_gpu(session)):
         raise ValueError(f"The ONNX model runs on {providers}, but device='{device}'. Pass device='cpu', or install onnxruntime-gpu "
                          'and use its CUDA provider.')
-    if (model := source_model(session)) and (node := training_node(model)):
+    model = source_model(session)
+    if model is None or not any(map(_may_train, model.graph.node)): return
+    from fastermodels.runtimes.onnx.graph import training_node
+    if node := training_node(model):
         raise ValueError(f"The ONNX model was exported in training mode: its {node.op_type} node '{node.name}' still trains. "
                          'Call `.eval()` on the source model and export it again.')
 

@@ -30,7 +30,7 @@ _HOMES = {
     'GoldenDataKeyError': 'parity.golden_files',
     'emit_test_case': 'parity.emitting',
     'load_cases': 'prompt_suite.cases',
-    'make_cases': 'prompt_suite.making',
+    'make_cases': 'prompt_suite.cases',
     'run_suite': 'prompt_suite.running',
     'score_suite': 'prompt_suite.scoring',
     'choose_backend': 'prompt_suite.choosing',

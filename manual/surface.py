@@ -22,7 +22,7 @@ _RESULTS = {
     'parity.verifying': ['Verification'],
     'parity.golden': ['GoldenCheck', 'OutputCheck'],
     'prompt_suite.cases': ['Cases', 'TextCase'],
-    'prompt_suite.score': ['SuiteScore', 'VariantScore', 'CaseFailure'],
+    'prompt_suite.scoring': ['SuiteScore', 'VariantScore', 'CaseFailure'],
     'publish.checks': ['Gate', 'Check'],
 }
 # The classes whose constructor is public too.

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .commands import (Command, Outcome, add, add_floor, amount, count, existing, is_given, number, one_of, output,
-                                       overwrite_problems, picture, seed, speaks, value_of, write_plot)
-from .data_flags import add_data_arguments, data_problems, open_data
+from .commands import (Command, Outcome, add, add_data_arguments, add_floor, amount, count, data_problems, existing,
+                                       is_given, number, one_of, open_data, output, overwrite_problems, picture, seed, speaks, value_of,
+                                       write_plot)
 from ..core.display import Shown, Table
 from ..core.files import write_whole
 

@@ -10,9 +10,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .commands import (Command, Outcome, Written, add, add_floor, amount, existing, is_given, not_negative, number, one_of,
-                                       output)
-from .data_flags import add_data_arguments, data_problems, open_data
+from .commands import (Command, Outcome, Written, add, add_data_arguments, add_floor, amount, data_problems, existing,
+                                       is_given, not_negative, number, one_of, open_data, output)
 from ..core.files import write_whole
 
 # %% ../../nbs/cli/publish_commands.ipynb #dfebbf23

@@ -28,7 +28,7 @@ def _make_arguments(parser: ArgumentParser) -> None:
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
 
 def _make(args: Namespace) -> Outcome:
-    from fastermodels.prompt_suite.making import make_cases
+    from fastermodels.prompt_suite.cases import make_cases
     lengths = {'lengths': args.lengths} if args.lengths else {}
     make_cases(args.tokenizer, seed=args.seed, **lengths).save(args.cases, force=args.force)
     return Outcome(Written([args.cases]))

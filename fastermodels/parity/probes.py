@@ -17,8 +17,8 @@ import numpy as np
 
 from ..core.arrays import is_array
 from ..core.messages import one_line
-from ..runtimes.backends import is_source
 from ..runtimes.protocol import Runner, Spec, plain_outputs
+from ..runtimes.registry import is_source
 
 # %% ../../nbs/parity/probes.ipynb #68e57d82
 class Uncheckable(ValueError):

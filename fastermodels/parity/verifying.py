@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Verification', 'verify_backend']
 
-# %% ../../nbs/parity/verifying.ipynb #b3e039f8
+# %% ../../nbs/parity/verifying.ipynb #5f3004de
 import math, warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -18,8 +18,8 @@ from ..core.messages import FastermodelsWarning, not_negative, one_line, warn, w
 from .deviation import Outputs, deviations
 from .probes import (ModelFailed, Probe, Uncheckable, answers, as_probe, fixed_specs, loading, model_errors, probe_sets,
                                         specs_of)
-from ..runtimes.backends import NoReference, backend_runner, bare_runner, run_like
-from ..runtimes.protocol import Runner, Spec, UnknownAccelerator
+from ..runtimes.protocol import NoReference, Runner, Spec, UnknownAccelerator
+from ..runtimes.registry import backend_runner, bare_runner, run_like
 
 # %% ../../nbs/parity/verifying.ipynb #825190c8
 @dataclass(frozen=True, repr=False)

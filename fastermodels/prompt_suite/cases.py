@@ -4,19 +4,22 @@
 
 # %% auto #0
 __all__ = ['PASSED', 'WRONG', 'CUT_OFF', 'ERROR', 'MISSING', 'TextCase', 'plain', 'judge_reply', 'name_in', 'count_in', 'Cases',
-           'load_cases', 'as_cases']
+           'load_cases', 'as_cases', 'make_cases']
 
 # %% ../../nbs/prompt_suite/cases.ipynb #39e12fb6
 import json, os, re, unicodedata
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from ..core.display import Shown, Table
 from ..core.files import PathLike, refuse_overwrite, write_whole
-from ..core.messages import brief, first_few
+from ..core.messages import brief, first_few, warn, whole_number
 from ..data.text import clean, place, read_objects, read_text
 
 # %% ../../nbs/prompt_suite/cases.ipynb #dd981495
@@ -146,3 +149,61 @@ def as_cases(cases: Any) -> Cases:
     "From a path, or from a list of cases or of dicts."
     if isinstance(cases, (str, os.PathLike)): return load_cases(cases)
     return _gathered(((f'Case {i}', case) for i, case in enumerate(cases, 1)), Path(), 'The list')
+
+# %% ../../nbs/prompt_suite/cases.ipynb #9379a2a5
+_ANIMALS = ('tiger', 'rabbit', 'dolphin', 'zebra', 'penguin', 'giraffe', 'turtle', 'monkey')
+
+def _tasks(random: Random) -> Iterator[tuple[str, str, str]]:
+    "The kind of each task, its text and its answer."
+    code = ''.join(map(str, random.sample(range(1, 10), 9) + random.sample(range(10), 6)))
+    animal = random.choice(_ANIMALS)
+    a, b = random.choice([(2, 2), (2, 3), (5, 5), (3, 3)])
+    yield 'copy', f'The locker number is {code}. What is the locker number?', code
+    yield 'fact', f'The secret animal is the {animal}. What is the secret animal?', animal
+    yield 'arithmetic', f'Question: What is {a} + {b}? Answer in one short sentence.', str(a + b)
+
+# %% ../../nbs/prompt_suite/cases.ipynb #38a4df67
+_WHO = ('The farmer', 'A traveller', 'The teacher', 'An old sailor', 'The baker', 'A young painter', 'The gardener', 'A neighbour')
+_DID = ('walked along', 'looked at', 'talked about', 'waited near', 'thought about', 'went past', 'wrote about', 'rested beside')
+_WHAT = ('the river', 'the market', 'a quiet road', 'the harbour', 'a stone bridge', 'the meadow', 'an empty barn', 'the hill')
+_WHEN = ('in the morning', 'after lunch', 'before the rain', 'late in the day', 'during the summer', 'at dusk')
+
+def _filler(length: int, random: Random) -> list[str]:
+    "More than `length` words of idle sentences, which have over six words each."
+    sentences = (' '.join(map(random.choice, (_WHO, _DID, _WHAT, _WHEN))) + '.' for _ in range(length // 6 + 1))
+    return ' '.join(sentences).split()
+
+# %% ../../nbs/prompt_suite/cases.ipynb #bfe943b7
+def _of_length(task: str, length: int, count: Callable[[str], int], random: Random) -> str:
+    "A prompt that ends in `task`, and of which `count` gives `length`."
+    words = _filler(length, random)
+    def prompt(n: int, tail: str = '') -> str: return f"{' '.join(words[:n])}{tail}\n\n{task}"
+    fitting = bisect_right(range(len(words)), length, key=lambda n: count(prompt(n))) - 1
+    if fitting < 0: raise ValueError(f'A prompt cannot be as short as {length} tokens: this task alone takes {count(prompt(0))}.')
+    for n, padding, end in product(range(fitting, max(fitting - 8, -1), -1), range(12), ('.', '')):
+        attempt = prompt(n, ' a' * padding + end)
+        if count(attempt) == length: return attempt
+    raise ValueError(f'This tokenizer gives no prompt of exactly {length} tokens. Ask for another length.')
+
+# %% ../../nbs/prompt_suite/cases.ipynb #2a8e1a6d
+def make_cases(
+    tokenizer: Any,  # the model's transformers tokenizer, or its folder or Hub id
+    *,
+    lengths: Sequence[int] = (512, 1984, 2176, 3200),  # in tokens, with the chat template; 1,984 leaves room for the reply under 2,048
+    seed: int = 0,   # of the filler, the numbers and the facts
+) -> Cases:
+    "Three cases at each length: copying a long number, a fact near the end, and a sum. No reply may hold a pad token."
+    from fastermodels.runtimes.generation.hugging_face import load_tokenizer, prompt_ids
+    tokenizer = load_tokenizer(tokenizer)
+    if not hasattr(tokenizer, 'pad_token'): raise TypeError('Pass a transformers tokenizer, or its folder or Hub id.')
+    if isinstance(lengths, int) or not lengths: raise ValueError('lengths must be a list of prompt lengths, such as [512, 1984].')
+    most = getattr(tokenizer, 'model_max_length', max(lengths))
+    if max(lengths) > most:
+        warn(f'The tokenizer says that its model takes at most {most:,} tokens, so the longer cases may fail. Pass shorter lengths.')
+    cases = Cases()
+    for length in dict.fromkeys(whole_number(length, 'A length', 1) for length in lengths):
+        random = Random(f"{whole_number(seed, 'seed', 0)}/{length}")
+        for kind, task, answer in _tasks(random):
+            prompt = _of_length(task, length, lambda text: len(prompt_ids(tokenizer, text)), random)
+            cases.append(TextCase(f'{kind}_{length}', prompt, (answer,), (tokenizer.pad_token or '<pad>',), length, whole_numbers=True))
+    return cases

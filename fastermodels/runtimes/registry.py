@@ -4,21 +4,25 @@
 
 # %% auto #0
 __all__ = ['BUILT_IN', 'runtimes', 'runtime_for', 'is_path', 'is_model_file', 'name_of', 'Claim', 'format_named', 'restored',
-           'claim_of', 'as_runner', 'home_device', 'reader_for', 'tracer_for']
+           'claim_of', 'as_runner', 'home_device', 'reader_for', 'tracer_for', 'is_source', 'model_name', 'bare_runner',
+           'backend_runner', 'run_like']
 
-# %% ../../nbs/runtimes/registry.ipynb #9de97fa7
+# %% ../../nbs/runtimes/registry.ipynb #a9376cd7
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from ..core.messages import one_line, warn
 from .artifacts import Manifest, is_artifact, whole_artifact
 from .protocol import Device, ModelFormat, Reader, Runner, Runtime, Wrapper, as_device
-from .pytorch.runtime import FUNCTIONS
+from .pytorch.runtime import FUNCTIONS, usable_device
 
 if TYPE_CHECKING: import torch
 
@@ -141,3 +145,48 @@ def reader_for(model: Any) -> Reader:
 def tracer_for(runner: Runner) -> Callable[[Any], Any]:
     "The tracer of the model that `runner` runs."
     return runtime_for(runner.model).tracer(runner)
+
+# %% ../../nbs/runtimes/registry.ipynb #0f695f69
+_BYTES = (bytes, bytearray, memoryview)
+
+def is_source(model: object) -> bool:
+    "Whether `model` still has to be loaded."
+    return isinstance(model, _BYTES) or is_path(model)
+
+def model_name(model: Any) -> str:
+    "The name of a model's file without its suffix, or else `'model'`."
+    return Path(model).stem if is_path(model) else 'model'
+
+def _claim(model: Any, device: Device = 'cpu') -> Claim:
+    if not isinstance(model, _BYTES): return claim_of(model, device)
+    content = bytes(model)
+    if (runtime := runtime_for(content)) is not FUNCTIONS: return Claim(runtime, content)
+    raise ValueError('These bytes are not a model file that can be read. Pass a whole `.onnx`, `.tflite`, `.pt2` or TorchScript file.')
+
+# %% ../../nbs/runtimes/registry.ipynb #2e5e4620
+def bare_runner(model: Any, as_float: bool = True) -> Runner:
+    "The plainest way to run `model`. With `as_float`, a half-precision torch model runs in float32."
+    claim = _claim(model)
+    return claim.runtime.bare(claim.model, as_float)
+
+# %% ../../nbs/runtimes/registry.ipynb #01cb5e87
+def backend_runner(model: Any, accelerator: str | None = None, reference: Runner | None = None) -> Runner:
+    "The runner of a backend, which may come from the same file as `reference`."
+    claim = _claim(model, usable_device(accelerator) if is_artifact(model) else 'cpu')
+    return claim.runtime.backend(claim.model, accelerator, reference)
+
+# %% ../../nbs/runtimes/registry.ipynb #6bde317d
+def _reordered(values: Sequence[Any], names: Sequence[Sequence[str]], wanted: Sequence[Sequence[str]]) -> list[Any]:
+    "`values` in the `wanted` order, if one list of their `names` has the same names as one of those."
+    for ours, theirs in product(names, wanted):
+        if len(set(ours)) == len(values) == len(theirs) and set(ours) == set(theirs): return [values[ours.index(name)] for name in theirs]
+    return list(values)
+
+def _input_names(runner: Runner) -> list[list[str]]: return [[spec.name for spec in runner.input_specs or ()]]
+
+def run_like(reference: Runner | None, backend: Runner, arrays: Sequence[Any]) -> list[np.ndarray]:
+    "The outputs of `backend`, with inputs and outputs in the order of `reference`."
+    if reference is None: return backend.raw(arrays)
+    arrays = [reference.native(array) for array in arrays]
+    outputs = backend.raw(_reordered(arrays, _input_names(reference), _input_names(backend)))
+    return _reordered(outputs, backend.output_names(), reference.output_names())

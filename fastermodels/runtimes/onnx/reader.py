@@ -25,11 +25,10 @@ from ...core.messages import first_few, warn
 from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Step, Stored, count_products, graph_per_image,
                                          same_leading_axes, sources_of)
 from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of,
-                                              make_names_distinct, names_of, operator_name, read_model, refusing, stored_array,
-                                              take_branch, type_name, was_sparse)
+                                              make_names_distinct, names_of, operator_name, read_model, refusing, stored_array, take_branch,
+                                              type_name, was_sparse)
 from .operators import RUN_IN_INT8, SHAPE_READERS, VIEWS, operands_of, products_of
-from .runner import OnnxRunner
-from .sessions import bare_options, source_model
+from .sessions import OnnxRunner, bare_options, source_model
 from .weights import stored_tensors
 
 # %% ../../../nbs/runtimes/onnx/reader.ipynb #88edf738

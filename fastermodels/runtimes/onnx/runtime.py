@@ -24,7 +24,7 @@ def _is_onnx(model: Any) -> bool:
     onnxruntime = sys.modules.get('onnxruntime')
     return onnxruntime is not None and isinstance(model, onnxruntime.InferenceSession)
 
-# %% ../../../nbs/runtimes/onnx/runtime.ipynb #fa0b4a5c
+# %% ../../../nbs/runtimes/onnx/runtime.ipynb #a1619386
 class Onnx(Runtime):
     "ONNX Runtime's sessions, and their files."
     name = 'ONNX'
@@ -35,17 +35,17 @@ class Onnx(Runtime):
     def claims(self, model: Any) -> bool: return _is_onnx(model)
 
     def open(self, model: Any, device: Any) -> Runner:
-        from fastermodels.runtimes.onnx import runner, sessions
-        return runner.OnnxRunner(sessions.load_onnx(model, device) if isinstance(model, Path) else model, device)
+        from fastermodels.runtimes.onnx import sessions
+        return sessions.OnnxRunner(sessions.load_onnx(model, device) if isinstance(model, Path) else model, device)
 
     def needs_cpu(self, model: Any) -> bool:
         from fastermodels.runtimes.onnx import sessions
         return not sessions.can_use_gpu(None if isinstance(model, Path) else model)
 
     def backend(self, model: Any, accelerator: str | None, reference: Runner | None) -> Runner:
-        from fastermodels.runtimes.onnx import runner, sessions
+        from fastermodels.runtimes.onnx import sessions
         session = sessions.session_for(model, accelerator) if isinstance(model, (Path, bytes)) else model
-        return runner.OnnxRunner(session, as_device('cpu'), check=False)
+        return sessions.OnnxRunner(session, as_device('cpu'), check=False)
 
     def bare(self, model: Any, as_float: bool) -> Runner:
         from fastermodels.runtimes.onnx import sessions

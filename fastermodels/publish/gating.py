@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['gate']
 
-# %% ../../nbs/publish/gating.ipynb #49acae05
+# %% ../../nbs/publish/gating.ipynb #c0a98cc6
 import json, os, subprocess, sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,92 +17,118 @@ from typing import Any
 import fastermodels
 from ..core.files import PathLike
 from ..core.messages import first_few, not_negative, warn
-from ..data.labels import data_classes
-from .card_files import read_card
-from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_card,
-                                         check_costs, check_floor, check_head, check_identity, check_latency,
-                                         check_reload, rounding_of, within)
+from .card_files import parts_of, read_card
+from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_card, check_costs,
+                                         check_floor, check_identity, check_latency, check_reload, rounding_of, within)
 from .measurements import Measurement, read_measurements
-from ..results.comparison import Comparison, proof_of
-from ..results.verdicts import floor_doubts
+from ..results.comparison import Comparison, Proof, proof_of, with_floor
 from ..results.evaluation import preprocessing_of
+from ..results.formats import V1_TASK
+from ..results.pairing import match_ids
+from ..results.verdicts import floor_doubts
 from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, TWIN, Manifest
 from ..stats.verdict import checked_floor
 
-# %% ../../nbs/publish/gating.ipynb #e685d50d
-class _Lacking(Exception): pass
+# %% ../../nbs/publish/gating.ipynb #fbcaf3f6
+class _Lacking(Exception): "What a check needs is not there."
+class _Faulty(Exception): "What a check was given is bad."
 
-_CHILD, _CHILD_SECONDS = 'import sys; from fastermodels.publish.inspection import main; main(*sys.argv[1:])', 1800
-
-class _Artifact:
-    def __init__(self, folder: Path, log: Path) -> None:
-        self.folder, self.log, self.manifest = folder, log, Manifest.read(folder)
-        self.name, self.damage = self.manifest.candidate or '', list(self.manifest.damage(folder))
-
-    @cached_property
-    def inspection(self) -> dict[str, Any] | str:
-        if self.damage: return ' '.join(self.damage)
-        engine = sys.modules['torch'].backends.quantized.engine if 'torch' in sys.modules else ''
-        paths = [str(Path(fastermodels.__file__).parents[1]), *filter(None, [os.environ.get('PYTHONPATH')])]
-        with TemporaryDirectory() as empty:
-            words = [sys.executable, '-c', _CHILD, str(self.folder), answer := f'{empty}/answer.json', engine]
-            try: done = subprocess.run(words, cwd=empty, capture_output=True, timeout=_CHILD_SECONDS, stdin=subprocess.DEVNULL,
-                                       env=os.environ | {'PYTHONPATH': os.pathsep.join(paths)})
-            except subprocess.TimeoutExpired: return f'A fresh interpreter did not load it in {_CHILD_SECONDS} s.'
-            if not done.returncode: return json.loads(Path(answer).read_text())
-        last = done.stderr.decode(errors='replace').strip().rpartition('\n')[2] or f'exit code {done.returncode}'
-        return f'A fresh interpreter could not load and run it: {last[:400]}'
-
-    @property
-    def found(self) -> dict[str, Any]:
-        if isinstance(self.inspection, str): raise _Lacking('The artifact does not reload.')
-        return self.inspection
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        if self.manifest.candidate is None: raise _Lacking('The artifact holds no comparison. Save it with comparison=.')
-        if any(f"'{RECORD}'" in line for line in self.damage): raise ValueError(f"'{RECORD}' is not the record that was saved.")
-        if self.name not in (comparison := Comparison.load(self.folder/RECORD)) or comparison[self.name].error:
-            raise ValueError(f"'{RECORD}' has no result for {self.name!r}.")
-        return comparison
-
-    @cached_property
-    def measurements(self) -> list[Measurement]:
-        return [one for one in (read_measurements(self.log) if self.log.exists() else ()) if one.model_hash == self.manifest.fingerprint]
-
-    def reload(self) -> Finding:
-        return (FAILED, self.inspection) if isinstance(self.inspection, str) else check_reload(self.manifest, self.found)
-
-    def card(self) -> Finding:
-        if not (self.folder/CARD).is_file(): return FAILED, f"There is no '{CARD}'."
-        plot = path.read_bytes() if (path := self.folder/PLOT).is_file() else b''
-        return check_card(read_card(self.folder/CARD), plot, self.comparison, self.name, self.measurements)
-
-    def _classes_for(self, dl: Any) -> list[str] | None:
-        "The artifact's class names, if the data has only some of them."
-        own = self.manifest.class_names
-        return own if own and 0 < len(data_classes(dl) or ()) < len(own) else None
-
-    def rescore(self, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
-        from fastermodels.results.pairing import match_ids
-        from fastermodels.comparing.running import evaluate
-        record, _ = proof_of(self.comparison, self.name).record, self.found
-        now = evaluate(self.folder, dl, classes=self._classes_for(dl) if classes is None else classes, threshold=threshold)
-        rows = match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)
-        if record.targets is not None and now.targets is not None and (record.targets != now.targets[rows]).any():
-            return FAILED, 'The data has other labels than the record.'
-        changed = [image for image, differs in zip(record.ids, record.predictions != now.predictions[rows], strict=True) if differs]
-        evidence = f'{len(changed):,} of {record.n:,} predictions differ from the record' + f' ({first_few(changed)})' * bool(changed) + '.'
-        if changed and preprocessing_of(now) != preprocessing_of(record):
-            evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
-        return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
+@contextmanager
+def _reading() -> Iterator[None]:
+    try: yield
+    except ValueError as error: raise _Faulty(str(error)) from error
 
 def _checked(name: str, find: Callable[[], Finding]) -> Check:
     try: return Check(name, *find())
     except _Lacking as reason: return Check(name, UNCHECKED, str(reason))
-    except ValueError as error: return Check(name, FAILED, str(error))
+    except _Faulty as fault: return Check(name, FAILED, str(fault))
 
-# %% ../../nbs/publish/gating.ipynb #e71e49e5
+# %% ../../nbs/publish/gating.ipynb #96873fbd
+_CHILD = 'import sys; from fastermodels.publish.inspection import main; main(*sys.argv[1:])'
+_CHILD_SECONDS = 1800
+
+def _inspect(folder: Path) -> dict[str, Any]:
+    engine = sys.modules['torch'].backends.quantized.engine if 'torch' in sys.modules else ''
+    paths = [str(Path(fastermodels.__file__).parents[1]), *filter(None, [os.environ.get('PYTHONPATH')])]
+    with TemporaryDirectory() as empty:
+        answer = Path(empty)/'answer.json'
+        try: done = subprocess.run([sys.executable, '-c', _CHILD, folder, answer, engine], cwd=empty, timeout=_CHILD_SECONDS,
+                                   capture_output=True, stdin=subprocess.DEVNULL, env=os.environ | {'PYTHONPATH': os.pathsep.join(paths)})
+        except subprocess.TimeoutExpired: raise _Faulty(f'A fresh interpreter did not load it in {_CHILD_SECONDS} s.') from None
+        if not done.returncode: return json.loads(answer.read_text())
+    last = done.stderr.decode(errors='replace').strip().rpartition('\n')[2] or f'exit code {done.returncode}'
+    raise _Faulty(f'A fresh interpreter could not load and run it: {last[:400]}')
+
+# %% ../../nbs/publish/gating.ipynb #ebb2fc52
+class _Artifact:
+    def __init__(self, folder: Path, log: Path) -> None:
+        self.folder, self.log = folder, log
+        self.manifest = Manifest.read(folder)
+        self.damage = ' '.join(self.manifest.damage(folder))
+        self._found: dict[str, Any] = {}  # filled by `reload`
+
+    def reload(self) -> Finding:
+        if self.damage: return FAILED, self.damage
+        self._found = _inspect(self.folder)
+        return check_reload(self.manifest, self._found)
+
+    @property
+    def found(self) -> dict[str, Any]:
+        if not self._found: raise _Lacking('The artifact does not reload.')
+        return self._found
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        name = self.manifest.candidate
+        if name is None: raise _Lacking('The artifact holds no comparison. Save it with comparison=.')
+        if f"'{RECORD}'" in self.damage: raise _Faulty(f"'{RECORD}' is not the record that was saved.")
+        with _reading():
+            comparison = Comparison.load(self.folder/RECORD)
+            if name not in comparison or comparison[name].error: raise _Faulty(f"'{RECORD}' has no result for {name!r}.")
+        return comparison
+
+    @cached_property
+    def proof(self) -> Proof: return proof_of(self.comparison, str(self.manifest.candidate))
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        with _reading(): logged = read_measurements(self.log) if self.log.exists() else []
+        return [one for one in logged if one.model_hash == self.manifest.fingerprint]
+
+# %% ../../nbs/publish/gating.ipynb #8e6d3369
+def _card(artifact: _Artifact) -> Finding:
+    path, plot = artifact.folder/CARD, artifact.folder/PLOT
+    if not path.is_file(): return FAILED, f"There is no '{CARD}'."
+    with _reading(): card = read_card(path)
+    proof, measurements = artifact.proof, artifact.measurements
+    with _reading(): parts_of(card.text)
+    return check_card(card, plot.read_bytes() if plot.is_file() else b'', proof, measurements)
+
+def _head(names: list[str] | None, found: dict[str, Any]) -> Finding:
+    if not names: return NOT_APPLICABLE, 'The artifact names no classes.'
+    if 'width' in found['errors']: return FAILED, found['errors']['width']
+    fits, evidence = V1_TASK.names_fit(names, found['width'])
+    return PASSED if fits else FAILED, evidence
+
+# %% ../../nbs/publish/gating.ipynb #fb8a7615
+def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
+    from fastermodels.comparing.running import evaluate
+    record = artifact.proof.record
+    _ = artifact.found  # what a fresh interpreter could not load is not loaded here
+    with _reading():
+        if classes is None: classes = record.task.names_for_data(artifact.manifest.class_names, dl)
+        now = evaluate(artifact.folder, dl, classes=classes, threshold=threshold)
+        rows = match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)
+    now = now.take(list(rows))
+    if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():
+        return FAILED, 'The data has other labels than the record.'
+    changed = [item for item, differs in zip(record.ids, record.task.differs(record, now), strict=True) if differs]
+    evidence = f'{len(changed):,} of {record.n:,} predictions differ from the record' + (f' ({first_few(changed)}).' if changed else '.')
+    if changed and preprocessing_of(now) != preprocessing_of(record):
+        evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
+    return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
+
+# %% ../../nbs/publish/gating.ipynb #76dbb04c
 def gate(
     folder: PathLike,     # an artifact, from `FasterModel.save_pretrained`
     floor: float = -1.0,  # the lowest difference in top-1 that passes, in points
@@ -125,24 +152,26 @@ def gate(
     for key, limit in limits.items():
         if limit is not None: not_negative(limit, key)
     if (max_latency_ms is None) != (device is None): raise ValueError('A latency budget needs both max_latency_ms and its device.')
-    for doubt in floor_doubts(floor := checked_floor(floor)): warn(doubt)
+    floor = checked_floor(floor)
+    for doubt in floor_doubts(floor): warn(doubt)
     path = Path(folder).expanduser().resolve()
     if measurements and not Path(measurements).expanduser().is_file(): raise FileNotFoundError(f"There is no log at '{measurements}'.")
     it = _Artifact(path, Path(measurements).expanduser() if measurements else path/LOG)
-    manifest, batch_limit = it.manifest, rounding_of(it.manifest.precision) if batch_tolerance is None else batch_tolerance
+    manifest = it.manifest
+    batch_limit = rounding_of(manifest.precision) if batch_tolerance is None else batch_tolerance
     budgets = {cost: int(limit) for cost, limit in (('weight_bytes', max_weights), ('peak_activation_bytes', max_peak), ('macs', max_macs))
                if limit is not None}
     checks: dict[str, Callable[[], Finding]] = {
         'reload': it.reload,
-        'identity': lambda: check_identity(manifest, it.comparison[it.name].evaluation, it.found['fingerprint']),
-        'floor': lambda: check_floor(it.comparison, it.name, floor),
-        'batch': lambda: within(it.found, 'alone', batch_limit, 'An image on its own, against the same in a batch,'),
+        'identity': lambda: check_identity(manifest, it.proof.record, it.found['fingerprint']),
+        'floor': lambda: check_floor(with_floor(it.comparison, floor)[it.proof.candidate.name], floor),
+        'batch': lambda: within(it.found, 'alone', batch_limit, f'An {V1_TASK.item} on its own, against the same in a batch,'),
         'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
-        'head': lambda: check_head(manifest, it.found),
-        'costs': lambda: check_costs(it.found['costs'], None if manifest.candidate is None else it.comparison[it.name], budgets),
-        'card': it.card,
+        'head': lambda: _head(manifest.class_names, it.found),
+        'costs': lambda: check_costs(it.found['costs'], None if manifest.candidate is None else it.proof.record, budgets),
+        'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None
-        else check_latency(it.measurements, manifest.fingerprint, str(device), max_latency_ms),
-        'data': lambda: (NOT_APPLICABLE, 'No data was given.') if dl is None else it.rescore(dl, classes, threshold, rescore_tolerance)}
+        else check_latency(it.measurements, str(device), max_latency_ms),
+        'data': lambda: (NOT_APPLICABLE, 'No data was given.') if dl is None else _rescore(it, dl, classes, threshold, rescore_tolerance)}
     return Gate(tuple(_checked(name, find) for name, find in checks.items()))

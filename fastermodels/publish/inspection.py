@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['findings', 'main']
 
-# %% ../../nbs/publish/inspection.ipynb #28a2080d
+# %% ../../nbs/publish/inspection.ipynb #37a72b59
 import json, warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -18,10 +18,10 @@ from ..core.messages import one_line
 from ..cost.counts import costs_of
 from ..parity.golden_files import GoldenFile
 from .saving import all_outputs, joined, machine_of, worst_deviation
+from ..results.formats import V1_TASK
 from ..runtimes.artifacts import PROBE, TWIN, Manifest
 from ..runtimes.protocol import Runner, plain_outputs
 from ..runtimes.registry import as_runner, format_named, restored
-from ..tasks.logits import as_rows
 
 # %% ../../nbs/publish/inspection.ipynb #036c04df
 class _CannotRun(Exception): "The model raised the error that caused this one."
@@ -30,7 +30,7 @@ def _pieces(runner: Runner, inputs: Inputs, n: int) -> list[tuple[Any, int, int]
     try: return list(runner.outputs(inputs, n))
     except Exception as error: raise _CannotRun(one_line(error)) from error
 
-# %% ../../nbs/publish/inspection.ipynb #fd1a32b0
+# %% ../../nbs/publish/inspection.ipynb #234d1793
 def findings(folder: Path) -> dict[str, Any]:
     "What the model in the artifact `folder` does here."
     manifest = Manifest.read(folder)
@@ -45,7 +45,7 @@ def findings(folder: Path) -> dict[str, Any]:
                              'costs': costs_of(runner, first), 'fingerprint': runner.fingerprint if model_format.is_copy else None}
     further: dict[str, Callable[[], float]] = {
         'alone': lambda: worst_deviation([output[:1] for output in outputs], plain_outputs(joined(_pieces(runner, first, 1)))),
-        'width': lambda: as_rows(*_pieces(runner, first, 1)[0][:2]).shape[1]}
+        'width': lambda: V1_TASK.output_width(*_pieces(runner, first, 1)[0][:2])}
     if TWIN in manifest.files:
         further['twin'] = lambda: worst_deviation(outputs, plain_outputs(joined(_pieces(as_runner(folder/TWIN), inputs, n))))
     for name, find in further.items():

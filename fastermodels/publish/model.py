@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FasterModel']
 
-# %% ../../nbs/publish/model.ipynb #2a1d3f2e
+# %% ../../nbs/publish/model.ipynb #a099b90c
 import json, shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +21,7 @@ from ..data.batches import count_images
 from ..parity.golden_files import GoldenFile
 from .cards import CARD_OPTIONS, carry_card
 from .hub import download, is_hub_id, upload
-from .saving import Proof, joined, write_artifact
+from .saving import Compared, joined, write_artifact
 from .staging import staged
 from ..results.comparison import Comparison
 from ..runtimes.artifacts import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
@@ -35,22 +35,22 @@ class _Outputs(dict[str, Any]):
         if name not in self: raise AttributeError(name)
         return self[name]
 
-# %% ../../nbs/publish/model.ipynb #e99bfdd2
-def _proof(comparison: Any, name: str | None) -> Proof | None:
+# %% ../../nbs/publish/model.ipynb #69c88c58
+def _compared(comparison: Any, name: str | None) -> Compared | None:
     if comparison is None and name is None: return None
     if not isinstance(comparison, Comparison):
         raise TypeError('comparison must be the result of `compare`, with name= one of its candidates.')
     if name is None and len(comparison) == 1: name = next(iter(comparison))
     if name is None or name not in comparison:
         raise ValueError(f'name must be one of the candidates {list(comparison)}, not {name!r}.')
-    return Proof(comparison, name)
+    return Compared(comparison, name)
 
 # %% ../../nbs/publish/model.ipynb #059809f2
 def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, options: dict[str, Any]) -> None:
     if has_record or (target/CARD).is_file(): carry_card(old, stage, options)
     if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
 
-# %% ../../nbs/publish/model.ipynb #a2f568b4
+# %% ../../nbs/publish/model.ipynb #a0383c20
 class FasterModel(torch.nn.Module, Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
     class_names: list[str] | None
@@ -117,11 +117,11 @@ class FasterModel(torch.nn.Module, Wrapper):
             name = name or manifest.candidate
             if TWIN in manifest.files: onnx_twin = onnx_twin or own/TWIN
             if not (target/CARD).is_file(): old = own
-        proof = _proof(comparison, name)
-        if card and not proof: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
+        compared = _compared(comparison, name)
+        if card and not compared: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
         with staged(target, force) as stage:
-            write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, proof, onnx_twin)
-            _carry_card_and_log(old, target, stage, proof is not None, card)
+            write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, compared, onnx_twin)
+            _carry_card_and_log(old, target, stage, compared is not None, card)
         self._folder = target
         return Path(folder)
 

@@ -6,7 +6,7 @@
 __all__ = ['TOP', 'Outputs', 'TOP_5', 'top_classes', 'ClassOutputs', 'check_outputs', 'warn_if_labels_look_local',
            'chance_doubts', 'tie_doubts', 'Classification']
 
-# %% ../../nbs/tasks/classification.ipynb #ea27b146
+# %% ../../nbs/tasks/classification.ipynb #8a7a22c3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,11 +18,11 @@ import numpy as np
 from ..core.display import percent
 from ..core.messages import finite_number, first_few, warn
 from ..data.batches import Batch
-from ..data.labels import Classes, model_classes
+from ..data.labels import Classes, data_classes, model_classes
 from .classes import aligned, class_rows, is_right, names_in
 from .divergence import KINDS, OutputKind, Readings, divergences, mean_divergence, output_kind, readings, row_looks
-from .logits import Choices, Head, read_calls
-from .protocol import Answers, Calls, Collecting, Figures, Quantity, Task
+from .logits import Choices, Head, as_rows, read_calls
+from .protocol import Answers, Calls, Collecting, Figures, Naming, Quantity, Task
 from .statistics import Columns, Difference, Flips, Proportion
 
 # %% ../../nbs/tasks/classification.ipynb #4734f630
@@ -179,10 +179,22 @@ def tie_doubts(name: str, reference: Answers, candidate: Answers, verdict_on: Ca
                f"The lower class wins here; broken another way, the verdict could be {' or '.join(sorted(others))}. "
                "Keeping the last layer in float32 avoids ties.")
 
-# %% ../../nbs/tasks/classification.ipynb #e1508e6b
+# %% ../../nbs/tasks/classification.ipynb #17373570
+class _NamingClasses(Naming):
+    def output_names(self, answers: Answers) -> list[str]: return names_in(answers)
+
+    def output_width(self, output: Any, n: int) -> int: return as_rows(output, n).shape[1]
+
+    def names_fit(self, names: Sequence[str], width: int) -> tuple[bool, str]:
+        return len(names) == max(width, 2), f'{width:,} outputs, and {len(names):,} class names.'
+
+    def names_for_data(self, names: list[str] | None, source: Any) -> list[str] | None:
+        return names if names and 0 < len(data_classes(source) or ()) < len(names) else None
+
+# %% ../../nbs/tasks/classification.ipynb #b20d8827
 TOP_5 = Quantity('top5', 'top-5', '%')
 
-class Classification(_CollectingClasses, Task):
+class Classification(_CollectingClasses, _NamingClasses, Task):
     "One class for each image."
     name = 'classification'
     item = 'image'

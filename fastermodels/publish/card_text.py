@@ -17,16 +17,13 @@ from ..results.comparison import Proof
 from ..results.evaluation import COSTS
 from ..results.verdicts import delta_range, level
 
-# %% ../../nbs/publish/card_text.ipynb #e199a419
+# %% ../../nbs/publish/card_text.ipynb #5fb7839d
 def as_text(name: object) -> str:
-    "`name` as Markdown that shows just that."
     return re.sub(r'[\\`*\[\]<>|&~$!#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)', lambda found: f'&#{ord(found[0])};', printable(str(name)))
 
 def _line(cells: Sequence[str]) -> str: return f"| {' | '.join(cells)} |"
 
-def table(header: Sequence[str], *rows: Sequence[str]) -> str:
-    "A Markdown table, or nothing if it has no `rows`."
-    return '\n'.join(map(_line, (header, ['---'] * len(header), *rows))) if rows else ''
+def table(header: Sequence[str], *rows: Sequence[str]) -> str: return '\n'.join(map(_line, (header, ['---'] * len(header), *rows)))
 
 # %% ../../nbs/publish/card_text.ipynb #a2a62965
 Rows = dict[str, list[str]]

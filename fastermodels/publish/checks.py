@@ -6,19 +6,18 @@
 __all__ = ['PASSED', 'FAILED', 'UNCHECKED', 'NOT_APPLICABLE', 'Finding', 'Check', 'Gate', 'rounding_of', 'within', 'check_reload',
            'check_costs', 'check_identity', 'check_floor', 'check_latency', 'check_card']
 
-# %% ../../nbs/publish/checks.ipynb #81ff96ae
+# %% ../../nbs/publish/checks.ipynb #0bf85888
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import islice
 from typing import Any
 
 from ..core.display import Shown, Table
 from ..core.messages import brief
 from ..cost.timings import milliseconds
 from ..data.text import clean
-from .card_files import our_results, parts_of, plot_mark, results_of
 from .card_text import row_faults
+from .cards import our_results, parts_of, plot_mark, results_of
 from .measurements import Measurement, taken_at
 from ..results.candidate import Candidate
 from ..results.comparison import Proof
@@ -100,9 +99,8 @@ def check_floor(candidate: Candidate, floor: float) -> Finding:
     evidence = f'{candidate.verdict}: {delta.delta:+.2f} {delta_range(delta, floor)} on {items}, floor {floor:g}.'
     return (PASSED, evidence) if candidate else (FAILED, f'{evidence} {candidate.reason}')
 
-# %% ../../nbs/publish/checks.ipynb #680c1f61
+# %% ../../nbs/publish/checks.ipynb #898c7b5d
 def check_latency(measurements: Sequence[Measurement], device: str, budget: float) -> Finding:
-    "The finding on one model's `measurements`."
     own = [one for one in measurements if one.kind == 'latency' and clean(one.device).casefold() == clean(device).casefold()]
     if not own: return UNCHECKED, f'There is no latency measurement of this model on {device!r}.'
     last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0), taken_at(one)))
@@ -111,19 +109,18 @@ def check_latency(measurements: Sequence[Measurement], device: str, budget: floa
     evidence = f'p50 is {milliseconds(p50)} ms at batch {last.batch}, through {through} on {last.time[:10]}; the budget is {budget:g} ms.'
     return PASSED if p50 <= budget else FAILED, evidence
 
-# %% ../../nbs/publish/checks.ipynb #c5dae6bc
+# %% ../../nbs/publish/checks.ipynb #af54128a
 _PLACEHOLDER = re.compile(r'\[More Information Needed\]|\{\{ .*? \}\}|\b(?:TODO|TBD|FIXME)\b|(?i:<your[ _-][^>]*>|lorem ipsum)')
 
-def _card_faults(card: Any, plot: bytes, proof: Proof, measurements: Sequence[Measurement]) -> Iterator[str]:
-    if str(card.data.license or 'unknown').strip().lower() in ('unknown', 'none', 'todo', 'tbd'): yield 'It states no licence.'
+def check_card(card: Any, plot: bytes, proof: Proof, measurements: Sequence[Measurement]) -> Finding:
+    faults = []
+    if str(card.data.license or 'unknown').strip().lower() in ('unknown', 'none', 'todo', 'tbd'): faults.append('It states no licence.')
     before, section, after = parts_of(card.text)
     prose = re.sub(r'```.*?```|`[^`\n]*`', '', f'{card.data.license} {before}{after}', flags=re.S)
-    if found := _PLACEHOLDER.search(prose): yield f'It still has the placeholder {brief(found[0])}.'
-    yield from islice(row_faults(section, proof, measurements), 1)
+    if found := _PLACEHOLDER.search(prose): faults.append(f'It still has the placeholder {brief(found[0])}.')
+    faults += list(row_faults(section, proof, measurements))[:1]
     if [one.metric_value for one in our_results(card)] != [one.metric_value for one in results_of(proof)]:
-        yield f"Its model-index does not have the record's {proof.record.task.metric.key}."
-    if '<!-- plot ' in card.text and plot_mark(plot) not in card.text: yield 'Its plot is missing, or is another one.'
-
-def check_card(card: Any, plot: bytes, proof: Proof, measurements: Sequence[Measurement]) -> Finding:
-    if faults := ' '.join(_card_faults(card, plot, proof, measurements)): return FAILED, faults
+        faults.append(f"Its model-index does not have the record's {proof.record.task.metric.key}.")
+    if '<!-- plot ' in card.text and plot_mark(plot) not in card.text: faults.append('Its plot is missing, or is another one.')
+    if faults: return FAILED, ' '.join(faults)
     return PASSED, f'The licence is {card.data.license}, and its figures are those of the record.'

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['gate']
 
-# %% ../../nbs/publish/gating.ipynb #c0a98cc6
+# %% ../../nbs/publish/gating.ipynb #a6e51359
 import json, os, subprocess, sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ from typing import Any
 import fastermodels
 from ..core.files import PathLike
 from ..core.messages import first_few, not_negative, warn
-from .card_files import parts_of, read_card
+from .cards import parts_of, read_card
 from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_card, check_costs,
                                          check_floor, check_identity, check_latency, check_reload, rounding_of, within)
 from .measurements import Measurement, read_measurements
@@ -110,7 +110,7 @@ def _head(names: list[str] | None, found: dict[str, Any]) -> Finding:
     fits, evidence = V1_TASK.names_fit(names, found['width'])
     return PASSED if fits else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #fb8a7615
+# %% ../../nbs/publish/gating.ipynb #c2cb254b
 def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
     from fastermodels.comparing.running import evaluate
     record = artifact.proof.record
@@ -118,8 +118,7 @@ def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None
     with _reading():
         if classes is None: classes = record.task.names_for_data(artifact.manifest.class_names, dl)
         now = evaluate(artifact.folder, dl, classes=classes, threshold=threshold)
-        rows = match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)
-    now = now.take(list(rows))
+        now = now.take(list(match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)))
     if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():
         return FAILED, 'The data has other labels than the record.'
     changed = [item for item, differs in zip(record.ids, record.task.differs(record, now), strict=True) if differs]
@@ -128,7 +127,7 @@ def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None
         evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
     return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #76dbb04c
+# %% ../../nbs/publish/gating.ipynb #a4a2597f
 def gate(
     folder: PathLike,     # an artifact, from `FasterModel.save_pretrained`
     floor: float = -1.0,  # the lowest difference in top-1 that passes, in points
@@ -157,19 +156,18 @@ def gate(
     path = Path(folder).expanduser().resolve()
     if measurements and not Path(measurements).expanduser().is_file(): raise FileNotFoundError(f"There is no log at '{measurements}'.")
     it = _Artifact(path, Path(measurements).expanduser() if measurements else path/LOG)
-    manifest = it.manifest
-    batch_limit = rounding_of(manifest.precision) if batch_tolerance is None else batch_tolerance
+    batch_limit = rounding_of(it.manifest.precision) if batch_tolerance is None else batch_tolerance
     budgets = {cost: int(limit) for cost, limit in (('weight_bytes', max_weights), ('peak_activation_bytes', max_peak), ('macs', max_macs))
                if limit is not None}
     checks: dict[str, Callable[[], Finding]] = {
         'reload': it.reload,
-        'identity': lambda: check_identity(manifest, it.proof.record, it.found['fingerprint']),
+        'identity': lambda: check_identity(it.manifest, it.proof.record, it.found['fingerprint']),
         'floor': lambda: check_floor(with_floor(it.comparison, floor)[it.proof.candidate.name], floor),
         'batch': lambda: within(it.found, 'alone', batch_limit, f'An {V1_TASK.item} on its own, against the same in a batch,'),
-        'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in manifest.files
+        'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in it.manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
-        'head': lambda: _head(manifest.class_names, it.found),
-        'costs': lambda: check_costs(it.found['costs'], None if manifest.candidate is None else it.proof.record, budgets),
+        'head': lambda: _head(it.manifest.class_names, it.found),
+        'costs': lambda: check_costs(it.found['costs'], None if it.manifest.candidate is None else it.proof.record, budgets),
         'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None
         else check_latency(it.measurements, str(device), max_latency_ms),

@@ -37,7 +37,7 @@ def _figures(result: Any) -> dict[str, Any]:
     return {'kind': 'quality', 'model_hash': record.fingerprint, 'k': record.k, 'n': record.n,
             'dataset_fingerprint': sha256(json.dumps(items).encode()).hexdigest()}
 
-# %% ../../nbs/publish/measurements.ipynb #2f8bac3c
+# %% ../../nbs/publish/measurements.ipynb #3b484573
 def _is_count(value: Any, least: int) -> bool: return type(value) is int and value >= least
 def _is_time(value: Any) -> bool: return isinstance(value, (int, float)) and not isinstance(value, bool) and 0 < value < math.inf
 
@@ -49,10 +49,9 @@ def _check(one: Any) -> None:
     _need(isinstance(one.device, str) and one.device.strip(), "the device's name")
     _need(isinstance(one.deployed, bool), 'deployed to be true or false')
     _need(one.kind in ('quality', 'latency'), "the kind 'quality' or 'latency'")
+    timed = _is_time(one.p50_ms) and _is_time(one.p90_ms) and one.p50_ms <= one.p90_ms
     if one.kind == 'quality': _need(_is_count(one.n, 1) and _is_count(one.k, 0) and one.k <= one.n, 'whole numbers k and n, k ≤ n')
-    else:
-        timed = _is_time(one.p50_ms) and _is_time(one.p90_ms) and one.p50_ms <= one.p90_ms
-        _need(timed and _is_count(one.batch, 1) and _is_count(one.repeats, 1), '0 < p50_ms ≤ p90_ms, a batch and repeats')
+    else: _need(timed and _is_count(one.batch, 1) and _is_count(one.repeats, 1), '0 < p50_ms ≤ p90_ms, a batch and repeats')
     datetime.fromisoformat(one.time)
 
 # %% ../../nbs/publish/measurements.ipynb #ac78288c
@@ -112,21 +111,20 @@ def taken_at(measurement: Measurement) -> datetime:
     moment = datetime.fromisoformat(measurement.time)
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 
-# %% ../../nbs/publish/measurements.ipynb #de8fcee9
+# %% ../../nbs/publish/measurements.ipynb #ff7b9fe3
 FORMAT = Format('measurement', version=1)
 _V1_REQUIRED = ('kind', 'model_hash', 'device', 'time')
 _V1_KEYS = (*_V1_REQUIRED, 'precision', 'runtime', 'deployed', 'dataset', 'dataset_fingerprint', 'k', 'n', 'interval', 'ci_method',
             'p50_ms', 'p90_ms', 'batch', 'repeats')
 
-def _stored(measurement: Measurement) -> dict[str, Any]:
-    return FORMAT.header | strict_json({key: getattr(measurement, key) for key in _V1_KEYS})
+def _stored(one: Measurement) -> dict[str, Any]: return FORMAT.header | strict_json({key: getattr(one, key) for key in _V1_KEYS})
 
 def _read(row: dict[str, Any]) -> Measurement:
     if row.get('format') != FORMAT.name or not _is_count(row.get('schema_version'), 1):
         raise ValueError(f'It is not a measurement, which has "format": "{FORMAT.name}" and a "schema_version".')
     if row['schema_version'] > FORMAT.version: raise ValueError(f"It has schema_version {row['schema_version']}. Upgrade fastermodels.")
-    values: dict[str, Any] = {key: row.get(key) for key in _V1_KEYS if key in row or key in _V1_REQUIRED}
-    return Measurement(**values)
+    row = dict.fromkeys(_V1_REQUIRED) | row
+    return Measurement(**{key: row[key] for key in _V1_KEYS if key in row})
 
 # %% ../../nbs/publish/measurements.ipynb #5f00855f
 def append_measurement(

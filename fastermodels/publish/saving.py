@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['make_probe', 'joined', 'all_outputs', 'worst_deviation', 'machine_of', 'record_for', 'Compared', 'write_artifact']
 
-# %% ../../nbs/publish/saving.ipynb #605d6726
+# %% ../../nbs/publish/saving.ipynb #2918dbb6
 import json, platform
 from collections import Counter
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from ..parity.deviation import deviation
 from ..parity.golden_files import save_golden
 from .staging import files_in
 from ..results.comparison import Comparison, proof_of, with_record
-from ..results.evaluation import COSTS, Record
+from ..results.evaluation import COSTS, Evaluation
 from ..runtimes.artifacts import PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
 from ..runtimes.protocol import Runner, Unsupported, plain_outputs
@@ -95,8 +95,8 @@ def _verify_reload(source: Runner, loaded: Runner, batches: Sequence[tuple[Input
         if n >= source.limits.least: largest = max(largest, worst)  # below that the model ran padded, and the file did not
     if largest: warn(f"The saved file runs other kernels than the model, and differs by {largest:.2g} of the output's range.")
 
-# %% ../../nbs/publish/saving.ipynb #8cca61f6
-def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Record:
+# %% ../../nbs/publish/saving.ipynb #4afc264e
+def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Evaluation:
     "The evaluation of the candidate `name`, if that is of the model with this `fingerprint`."
     if (record := proof_of(comparison, name).record).fingerprint is None:
         warn(f'Candidate {name!r} was measured through a function or a table, so the gate cannot tell that it is this model.')
@@ -104,11 +104,10 @@ def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Re
         raise ValueError(f'Candidate {name!r} is another model than this one, or the model has changed since. Compare this very model.')
     return record
 
-def _with_costs_of_file(comparison: Comparison, name: str, loaded: Runner, image: Inputs) -> Comparison:
-    record = proof_of(comparison, name).record
+def _with_costs_of_file(record: Evaluation, loaded: Runner, image: Inputs) -> Evaluation:
     costs: dict[str, Any] = dict.fromkeys(COSTS) | costs_of(loaded, image)
     costs['notes'] |= {figure: note for figure, note in record.notes.items() if figure not in COSTS}
-    return with_record(comparison, name, replace(record, **costs))
+    return replace(record, **costs)
 
 # %% ../../nbs/publish/saving.ipynb #0c8653cb
 def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int]) -> tuple[Manifest, Runner, Inputs]:
@@ -127,7 +126,7 @@ def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int]) -> tup
     draft = replace(draft, fingerprint=str(source.fingerprint), inputs=inputs, precision=precision, machine=machine_of(loaded))
     return draft, loaded, take_rows(arrays, slice(1), images)
 
-# %% ../../nbs/publish/saving.ipynb #b8ad5a8c
+# %% ../../nbs/publish/saving.ipynb #a02d1151
 @dataclass(frozen=True)
 class Compared:
     "A comparison, and the name of the model in it."
@@ -145,7 +144,7 @@ def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], clas
     if twin:
         from fastermodels.runtimes.onnx.sessions import write_as_one_file
         write_as_one_file(Path(twin).expanduser(), stage/TWIN)
-    if compared: _with_costs_of_file(compared.comparison, compared.name, loaded, image).save(stage/RECORD)
+    if compared: with_record(compared.comparison, compared.name, _with_costs_of_file(record, loaded, image)).save(stage/RECORD)
     names = class_names or source.class_names
     replace(draft, files={file: file_hash(stage/file) for file in files_in(stage)}, class_names=list(names) if names else None,
             preprocessing=json.loads(json.dumps(preprocessing or None)), candidate=compared.name if compared else None).write(stage)

@@ -75,7 +75,7 @@ def _stopper(task: Task, gathered: Gathered, items: 'Items', rule: Rule, seed: i
         stopper.add(REFERENCE, record.take(match_ids(items.ids(indices), record.ids)).columns | {'indices': np.array(indices)})
     return stopper
 
-# %% ../../nbs/comparing/running.ipynb #5c751d58
+# %% ../../nbs/comparing/running.ipynb #80def911
 @dataclass(frozen=True)
 class Question:
     "What a comparison is asked, whatever its task."
@@ -84,6 +84,8 @@ class Question:
     latency: bool = False
     early_stop: bool = False
     seed: int = 0
+
+    def __post_init__(self) -> None: checked_floor(self.floor)
 
 def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, question: Question) -> tuple[Evaluation, Gathered]:
     "Load or run each side, and pair them."
@@ -102,8 +104,9 @@ def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, 
         gathered.entries |= _run(task, models, items, settings, stopper, question.latency)
     return paired_reference(gathered, models), gathered
 
+# %% ../../nbs/comparing/running.ipynb #70efe384
 def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: Any, settings: Settings, question: Question) -> Comparison:
-    "The comparison of `candidates` with `reference` on any `task`."
+    "The comparison of `candidates`, by name, with `reference`."
     given = {REFERENCE: reference} | {Side(name): candidate for name, candidate in candidates.items()}
     record, gathered = _gather(task, given, dl, settings, question)
     if record.name in candidates: record = replace(record, name=f'{record.name} (reference)')

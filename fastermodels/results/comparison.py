@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Entry', 'Failure', 'Proof', 'proof_of', 'Comparison', 'with_floor', 'with_record']
 
-# %% ../../nbs/results/comparison.ipynb #0ae6eba2
+# %% ../../nbs/results/comparison.ipynb #44782ac5
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from ..core.messages import first_few, whole_number
 from ..cost.timings import Timing, timing_table
 from .candidate import Candidate, judge, unscored
 from .evaluation import Evaluation, preprocessing_of, read_evaluation
-from .formats import COMPARISON, read_contrast, read_timing, stored_contrast, stored_record, stored_timing
+from .formats import COMPARISON, V1_TASK, read_contrast, read_timing, stored_contrast, stored_record, stored_timing
 from .pairing import data_indices, match_ids, rows_of
 from .tables import change_table, cost_table, verdict_table
 from .verdicts import Rule, floor_doubts, judgement
@@ -122,7 +122,11 @@ def proof_of(comparison: _Verdicts, name: str) -> Proof:
     if (record := candidate.evaluation) is None: raise ValueError(f'Candidate {name!r} has no result. {candidate.reason}')
     return Proof(candidate, record, rows_of(comparison.reference, record), rule, tuple(_doubts(comparison.reference, candidate, rule)))
 
-# %% ../../nbs/results/comparison.ipynb #2137fe69
+# %% ../../nbs/results/comparison.ipynb #e0d37849
+def _of_a_classifier(proof: Proof) -> Proof:
+    if proof.record.task.name == V1_TASK.name: return proof
+    raise TypeError(f"This view is for classifiers, and the task here is '{proof.record.task.name}'.")
+
 def _gallery(proof: Proof, dl: Any, which: str, most: int) -> 'Figure':
     from fastermodels.data.datasets import normalization
     from fastermodels.data.items import Items, fetch
@@ -136,7 +140,8 @@ def _gallery(proof: Proof, dl: Any, which: str, most: int) -> 'Figure':
         return [as_picture(inputs, normalization(items.source)) for inputs in fetch(items, indices[rows].tolist())] if rows else []
     return flip_gallery(proof.candidate.name, proof.reference, record, pictures_of, which, most)
 
-# %% ../../nbs/results/comparison.ipynb #20fab633
+# %% ../../nbs/results/comparison.ipynb #eadb5868
+@dataclass(frozen=True, repr=False, eq=False)
 class Comparison(_Verdicts):
     "The verdict on each candidate, by name."
     def per_class(
@@ -144,7 +149,7 @@ class Comparison(_Verdicts):
         name: str,  # a candidate
     ) -> PerClass:  # rows with `name`, `n`, `lost`, `gained`, `delta`, `p`, `p_holm` and `harmed`, the worst first
         "Which classes pay for the compression."
-        proof = proof_of(self, name)
+        proof = _of_a_classifier(proof_of(self, name))
         return class_rows(name, proof.reference, proof.record, proof.record.stopped)
 
     def plot(
@@ -167,7 +172,7 @@ class Comparison(_Verdicts):
         dl: Any = None,  # the data; needed if the comparison was loaded, or made without it
     ) -> 'Figure':
         "A gallery of images whose answer changed. They are loaded again, so a random transform gives another crop."
-        proof, most = proof_of(self, name), whole_number(n, 'n', least=1)
+        proof, most = _of_a_classifier(proof_of(self, name)), whole_number(n, 'n', least=1)
         if dl is None and self._data is None:
             raise ValueError('A record holds no pixels. Pass the data that was compared: `show_flips(name, dl=dl)`.')
         return _gallery(proof, self._data if dl is None else dl, which, most)

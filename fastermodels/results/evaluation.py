@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COSTS', 'MISSING', 'Record', 'score_cells', 'Evaluation', 'read_evaluation', 'evaluation_of', 'preprocessing_of']
 
-# %% ../../nbs/results/evaluation.ipynb #31dc19de
+# %% ../../nbs/results/evaluation.ipynb #035b160e
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -17,7 +17,7 @@ import numpy as np
 
 from ..core.display import Shown, Table
 from ..core.files import PathLike, record_kind
-from .formats import EVALUATION, V1_TASK, record_fields, stored_record
+from .formats import EVALUATION, V1_TASK, grouped_fields, record_fields, stored_record
 from ..stats.flips import ALPHA
 from ..tasks.classes import table_answers
 from ..tasks.protocol import Answers, Task
@@ -78,11 +78,12 @@ def _table(record: Record) -> Table:
     if task.metric.key in record.notes: notes.append(record.notes[task.metric.key])
     return Table(list(cells), [list(cells.values())], notes=notes)
 
-# %% ../../nbs/results/evaluation.ipynb #f6dd1f20
+# %% ../../nbs/results/evaluation.ipynb #cbf59d1e
 def _column(name: str) -> Any: return property(lambda record: record.columns.get(name))
 
 def _fact(name: str, default: Any = None) -> Any: return property(lambda record: record.facts.get(name, default))
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Evaluation(Record, Shown):
     "The answers of one model on one data set."
     _internal = ('task', 'columns', 'facts', 'estimate', 'figures', 'arrays', 'take', 'changed', 'interval_at')
@@ -102,6 +103,10 @@ class Evaluation(Record, Shown):
     def top5(self) -> float | None: return self.figures.get('top5')
 
     def _tables(self) -> list[Table]: return [_table(self)]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        "The first release pickled the keys of its file. Taken as they are, they would load and then fail in use."
+        vars(self).update(state if 'columns' in state else grouped_fields(state))
 
     def as_dict(self) -> dict[str, Any]:
         "The totals, ready for JSON."

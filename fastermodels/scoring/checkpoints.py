@@ -40,8 +40,9 @@ def checksum(batch: Batch) -> int:
         value = zlib.crc32(repr(array.tolist()).encode() if array.dtype == object else np.ascontiguousarray(array).data, value)
     return value
 
-# %% ../../nbs/scoring/checkpoints.ipynb #df16ba31
+# %% ../../nbs/scoring/checkpoints.ipynb #994b19cd
 FORMAT = Format('checkpoint', version=1)
+_V1_DEFAULTS = {'task': 'classification'}  # what an identity leaves unsaid
 
 def stored_name(side: Side) -> str | None: return None if side.is_reference else side.name
 
@@ -50,14 +51,15 @@ def save_progress(path: PathLike, progress: Progress) -> None:
     plan = progress.plan and {'indices': np.concatenate(progress.plan), 'sizes': np.array([len(batch) for batch in progress.plan])}
     columns = [(stored_name(side), part) for side, part in progress.columns.items()]
     errors = [(stored_name(side), error) for side, error in progress.errors.items()]
-    body = {'identity': progress.identity, 'plan': plan, 'checksums': progress.checksums, 'columns': columns, 'errors': errors}
+    identity = {key: value for key, value in progress.identity.items() if (key, value) not in _V1_DEFAULTS.items()}
+    body = {'identity': identity, 'plan': plan, 'checksums': progress.checksums, 'columns': columns, 'errors': errors}
     try: FORMAT.save(path, body)
     except OSError as error: warn(f"The checkpoint '{path}' could not be written ({error.strerror or error}). The run goes on without it.")
 
 def _progress(stored: dict[str, Any]) -> Progress:
     def by_side(pairs: list[Any]) -> dict[Side, Any]: return {REFERENCE if name is None else Side(name): value for name, value in pairs}
     plan = stored['plan'] and [part.tolist() for part in np.split(stored['plan']['indices'], stored['plan']['sizes'].cumsum()[:-1])]
-    return Progress(stored['identity'], plan, stored['checksums'], by_side(stored['columns']), by_side(stored['errors']))
+    return Progress(_V1_DEFAULTS | stored['identity'], plan, stored['checksums'], by_side(stored['columns']), by_side(stored['errors']))
 
 def load_progress(path: PathLike) -> Progress | None:
     "The checkpoint at `path`, or `None` if there is none yet."

@@ -86,7 +86,7 @@ def open_pass(task: Task, models: Mapping[Side, Any], items: Items, settings: Se
     _check_data(items, settings)
     return run
 
-# %% ../../nbs/scoring/loop.ipynb #56185bef
+# %% ../../nbs/scoring/loop.ipynb #59e80e0c
 @dataclass
 class Outcome:
     "What the models made of one batch."
@@ -100,6 +100,13 @@ def _first_item(batch: Batch) -> Inputs:
     return map_arrays(lambda array: array.detach().clone() if is_tensor(array) else array.copy(),
                       take_rows(batch.inputs, np.zeros(1, int), len(batch)))
 
+def _check_rows(task: Task, part: Columns, batch: Batch) -> None:
+    "Rows are paired by position, so one too many would shift every item after it."
+    for name, column in part.items():
+        if len(column) != len(batch):
+            raise RuntimeError(f"The task '{task.name}' gave {len(column)} rows of '{name}' for a batch of {len(batch)}.")
+
+# %% ../../nbs/scoring/loop.ipynb #e9bdac5e
 def score_batch(run: Pass, indices: Sequence[int], batch: Batch, on_device: Inputs) -> Outcome:
     "Give one batch to each model that is still running. `on_device` is its inputs on the GPU, if there is one."
     outcome, reference_outputs = Outcome(), None
@@ -110,11 +117,13 @@ def score_batch(run: Pass, indices: Sequence[int], batch: Batch, on_device: Inpu
             with run.naming(side):
                 outputs = task.read(calls_on(runner, given, run.settings.own_errors), given)
                 part = {'indices': np.array(indices, np.int64)} | task.score(outputs, given)
-                outcome.parts[side] = part if reference_outputs is None else part | task.contrast(reference_outputs, outputs)
+                if reference_outputs is not None: part |= task.contrast(reference_outputs, outputs)
         except (ValueError, TypeError) as error:
             outcome.refusals[side] = error
             if side.is_reference: break
         else:
+            _check_rows(task, part, batch)
+            outcome.parts[side] = part
             if side.is_reference: reference_outputs = outputs
     if run.settings.checkpoint: outcome.checksum = checksum(batch)
     if not run.batch_size: outcome.sample, run.batch_size = _first_item(batch), len(batch)
@@ -155,10 +164,11 @@ def outcomes(run: Pass, batches: Batches) -> Iterator[Outcome]:
             if outcome is None or run.finished: return
             yield outcome
 
-# %% ../../nbs/scoring/loop.ipynb #ea81a233
+# %% ../../nbs/scoring/loop.ipynb #a7965239
 def _identity(run: Pass) -> dict[str, Any]:
     per_model = [tally.task.model_config() for tally in run.tallies.values()]
-    return {'models': [[stored_name(side), tally.runner.fingerprint] for side, tally in run.tallies.items()],
+    return {'task': run.task.name,
+            'models': [[stored_name(side), tally.runner.fingerprint] for side, tally in run.tallies.items()],
             'data': data_digest(run.items),
             'options': [*run.task.config().values(), per_model, run.stopper and run.stopper.identity()]}
 

@@ -35,13 +35,14 @@ def interval_end(excess: Callable[[float], float], observed: float, limit: float
         return 1 if delta == limit else excess(delta)
     return observed if observed == limit else brentq(bracketed, observed, limit, xtol=1e-15, maxiter=500)
 
-# %% ../../nbs/stats/flips.ipynb #d35e1d5a
+# %% ../../nbs/stats/flips.ipynb #a2773793
 def score_interval(lost: int, gained: int, n: int, alpha: float = ALPHA) -> tuple[float, float]:
     "Tango's interval of `(gained - lost) / n`."
-    observed = (gained - lost) / n
     z = normal_quantile(alpha)
-    def excess(delta: float) -> float: return abs(observed - delta) - z * math.sqrt(flip_variance(lost / n, gained / n, delta) / n)
-    return interval_end(excess, observed, -1), interval_end(excess, observed, 1)
+    def lower_end(down: int, up: int) -> float:
+        observed = (up - down) / n
+        return interval_end(lambda delta: observed - delta - z * math.sqrt(flip_variance(down / n, up / n, delta) / n), observed, -1)
+    return lower_end(lost, gained), -lower_end(gained, lost)  # swapping the models mirrors the interval exactly
 
 # %% ../../nbs/stats/flips.ipynb #d0225c73
 def bootstrap_interval(lost: int, gained: int, n: int, n_boot: int, seed: int) -> tuple[float, float]:

@@ -75,7 +75,7 @@ class Answers:
         "A copy with these `columns` and `facts` added or replaced."
         return replace(self, columns={**self.columns, **(columns or {})}, facts={**self.facts, **facts})
 
-# %% ../../nbs/tasks/protocol.ipynb #5d7c03b5
+# %% ../../nbs/tasks/protocol.ipynb #ba396b39
 Calls = Iterable[tuple[Any, int, int]]
 
 class Scoring(ABC):
@@ -102,13 +102,13 @@ class Scoring(ABC):
 
     @abstractmethod
     def score(self, outputs: Any, batch: Batch) -> Columns:
-        "A row for each item of `batch`, whose targets are its `labels`."
+        "A row for each item of `batch`, whose targets are its `labels`: `None` if the data has none."
 
     def contrast(self, reference_outputs: Any, outputs: Any) -> Columns:
         "The rows that need both models at once."
         return {}
 
-# %% ../../nbs/tasks/protocol.ipynb #e0d91dcb
+# %% ../../nbs/tasks/protocol.ipynb #0be2393b
 class Collecting(Scoring):
     "The steps from scored batches to a record."
     def change_between(self, first: Columns, later: Columns) -> str | None:
@@ -119,7 +119,8 @@ class Collecting(Scoring):
 
     def scores_alike(self, ours: Columns, theirs: Columns) -> bool:
         "Whether one model could have given both for the same items, up to the rounding of another processor."
-        return all(np.allclose(ours[name], theirs[name], rtol=1e-3, atol=1e-4) for name in ours)
+        return all(np.allclose(column, theirs[name], rtol=1e-3, atol=1e-4) if column.dtype.kind == 'f'
+                   else np.array_equal(column, theirs[name]) for name, column in ours.items())
 
     def check_data(self, columns: Columns) -> None:
         "Warn of anything in the data that only a whole pass of one model shows."
@@ -151,7 +152,7 @@ class Naming:
         "`names`, if the labels of the loader or data set `source` must be looked up in them."
         return None
 
-# %% ../../nbs/tasks/protocol.ipynb #fd921edc
+# %% ../../nbs/tasks/protocol.ipynb #96a2e3a4
 class Task(Collecting, Naming):
     "What an item's score is, and how two models' scores are compared."
     name: ClassVar[str]
@@ -172,7 +173,9 @@ class Task(Collecting, Naming):
 
     def align(self, reference: Any, rows: Sequence[int], candidate: Any) -> tuple[Any, Any]:
         "Both `Answers` in the same terms. The `candidate` has these `rows` of the `reference`."
-        return reference, candidate
+        ours, theirs = reference.columns.get('targets'), candidate.columns.get('targets')
+        if ours is None or theirs is None or np.array_equal(ours[rows], theirs): return reference, candidate
+        raise ValueError(f'The two sides have different targets for the same {self.item}s. Run both on the same data.')
 
     @abstractmethod
     def differs(self, reference: Answers, candidate: Answers) -> np.ndarray:

@@ -6,7 +6,7 @@
 __all__ = ['VariantScore', 'suite_figure', 'CaseFailure', 'SuiteScore', 'judge_row', 'Outcome', 'Tally', 'tally_rows',
            'score_suite']
 
-# %% ../../nbs/prompt_suite/scoring.ipynb #5836ff10
+# %% ../../nbs/prompt_suite/scoring.ipynb #4e261369
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,11 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
-
 from ..core.display import Shown, Table, strict_json
-from ..core.figures import BLUE, GREY, ORANGE, label, new_axes
 from ..core.files import PathLike
 from ..core.messages import brief, first_few, warn
 from ..data.text import clean, place, read_objects
@@ -37,13 +33,16 @@ class VariantScore:
     passed_up_to: int | None
     by_length: tuple[tuple[int, int, int], ...]
 
-# %% ../../nbs/prompt_suite/scoring.ipynb #78fd9933
+# %% ../../nbs/prompt_suite/scoring.ipynb #bad73e70
 _FLOAT16_LIMIT = 2048
 
-def suite_figure(rows: Sequence[VariantScore]) -> Figure:
+def suite_figure(rows: Sequence[VariantScore]) -> Any:
     "The passes of each of `rows` at each length."
     points = [(tokens, y, passed, total) for y, row in enumerate(rows) for tokens, passed, total in row.by_length]
     if not points: raise ValueError("No case has a known length. Give 'prompt_tokens' in the rows or in the cases.")
+    from matplotlib.ticker import StrMethodFormatter  # here, so that scoring alone does not load matplotlib
+
+    from fastermodels.core.figures import BLUE, GREY, ORANGE, label, new_axes
     axes = new_axes(7.5, 1.3 + 0.42 * len(rows))
     for whole, marker, color, name in [(True, 'o', BLUE, 'all passed'), (False, 'X', ORANGE, 'not all passed')]:
         chosen = [(tokens, y) for tokens, y, passed, total in points if (passed == total) == whole]

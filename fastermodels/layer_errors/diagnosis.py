@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BlamedLayer', 'rank_db', 'ranked', 'blame_figure', 'Blame']
 
-# %% ../../nbs/layer_errors/diagnosis.ipynb #6c9de1c1
+# %% ../../nbs/layer_errors/diagnosis.ipynb #57f2a71f
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -13,11 +13,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from ..core.display import Shown, Table, percent, strict_json
-from ..core.figures import BLUE, GREY, ORANGE, label, new_axes
 from ..core.messages import first_few
 
 # %% ../../nbs/layer_errors/diagnosis.ipynb #6e549ff5
@@ -87,9 +84,10 @@ def _notes(result: 'Blame', worst: list[BlamedLayer]) -> list[str]:
              f'the ratio so far is {_decibels(last.sqnr_db)}.']
     return [note for note in notes if note]
 
-# %% ../../nbs/layer_errors/diagnosis.ipynb #12b567a7
+# %% ../../nbs/layer_errors/diagnosis.ipynb #c2dbead1
 def _scale(axes: Any, ratios: np.ndarray) -> tuple[float, float]:
     "Put the ticks, and give the heights at which `-inf` and `inf` are drawn."
+    from matplotlib.ticker import MaxNLocator
     finite = ratios[np.isfinite(ratios)]
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(finite.min(initial=0), finite.max(initial=10))
     marks = {tick: f'{tick:g}' for tick in ticks} if finite.size else {}
@@ -103,9 +101,11 @@ def _scale(axes: Any, ratios: np.ndarray) -> tuple[float, float]:
     axes.set_yticks(list(marks), list(marks.values()))
     return bottom, top
 
-# %% ../../nbs/layer_errors/diagnosis.ipynb #e5e58ffb
-def blame_figure(so_far: Sequence[float], own: Sequence[float], named: Mapping[int, str], channel: Sequence[float | None]) -> Figure:
+# %% ../../nbs/layer_errors/diagnosis.ipynb #f6b4e4e5
+def blame_figure(so_far: Sequence[float], own: Sequence[float], named: Mapping[int, str], channel: Sequence[float | None]) -> Any:
     "`named` has the worst layers by position, worst first, and `channel` the median channel's ratio where an outlier hides it."
+    from matplotlib.ticker import MaxNLocator
+    from fastermodels.core.figures import BLUE, GREY, ORANGE, label, new_axes
     axes = new_axes(7.5, 3.6 + 0.2 * len(named))
     ratios = np.array([so_far, own, channel], float)
     bottom, top = _scale(axes, ratios)

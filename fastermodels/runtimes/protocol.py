@@ -105,7 +105,7 @@ class Identity:
     fingerprint: str  # a SHA-256 that changes when the model does
     scheme: int = 1
 
-# %% ../../nbs/runtimes/protocol.ipynb #a77ba8b5
+# %% ../../nbs/runtimes/protocol.ipynb #ea02fff9
 class Runs(ABC):
     "The part of a runner that scoring and timing use."
     limits = BatchLimits()
@@ -131,6 +131,14 @@ class Runs(ABC):
     def runtime(self) -> tuple[str, int | None]:
         "What runs the model, and on how many threads if that is known."
         return type(self.model).__name__, None
+
+    def precision_note(self) -> str | None:
+        "A sentence, if the precision that runs here is not the model's own."
+        return None
+
+    def overflow(self, inputs: Inputs) -> str | None:
+        "For a model with such a note: a sentence, if an activation on `inputs` is beyond the range of the model's own precision."
+        return None
 
     def identify(self) -> Identity | None:
         "Hash the model, if it can be looked into."

@@ -108,7 +108,7 @@ class Scoring(ABC):
         "The rows that need both models at once."
         return {}
 
-# %% ../../nbs/tasks/protocol.ipynb #0be2393b
+# %% ../../nbs/tasks/protocol.ipynb #4d055093
 class Collecting(Scoring):
     "The steps from scored batches to a record."
     def change_between(self, first: Columns, later: Columns) -> str | None:
@@ -128,6 +128,14 @@ class Collecting(Scoring):
     def finish(self, columns: Columns) -> tuple[Columns, dict[str, Any]]:
         "The columns and the facts of the record."
         return columns, {}
+
+    def notes(self, columns: Columns) -> dict[str, str]:
+        "What the record should say of these rows, by subject."
+        return {}
+
+    def recorded(self, sample: Inputs) -> Self:
+        "This task as the record of items like `sample` holds it: with their name, and with no function of the caller's."
+        return self
 
     def contrasted(self, columns: Columns, reference: Self, reference_columns: Columns) -> Figures:
         "The figures that the rows of `contrast` add up to."

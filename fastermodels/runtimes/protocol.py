@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Device', 'IMAGE_KEYS', 'as_device', 'main_input', 'in_input_order', 'BatchLimits', 'Spec', 'plain_outputs',
-           'Identity', 'Runs', 'Runner', 'Reader', 'ModelFormat', 'Unsupported', 'NoReference', 'UnknownAccelerator',
-           'Runtime', 'Wrapper']
+           'Identity', 'first_scheme', 'scheme_of', 'same_model', 'Runs', 'Runner', 'Reader', 'ModelFormat',
+           'Unsupported', 'NoReference', 'UnknownAccelerator', 'Runtime', 'Wrapper']
 
 # %% ../../nbs/runtimes/protocol.ipynb #9bd8efb8
 from abc import ABC, abstractmethod
@@ -98,12 +98,23 @@ def plain_outputs(output: Any) -> list[np.ndarray]:
     arrays = [np.array(to_numpy(one), np.float16 if str(one.dtype) == 'torch.float16' else None) for one in found]
     return [np.stack([array.real, array.imag], -1) if array.dtype.kind == 'c' else array for array in arrays]
 
-# %% ../../nbs/runtimes/protocol.ipynb #2c560060
+# %% ../../nbs/runtimes/protocol.ipynb #43372c9f
 @dataclass(frozen=True)
 class Identity:
     "What tells one model from another."
-    fingerprint: str  # a SHA-256 that changes when the model does
+    fingerprint: str  # a hash that changes when the model does
     scheme: int = 1
+    of_source: bool = False  # whether it is that of the model from which this one was saved
+
+def first_scheme(fingerprint: str) -> str:
+    "The fingerprint that the same model has in scheme 1."
+    return fingerprint.rpartition('-')[2] if fingerprint.startswith('v2-') else fingerprint
+
+def scheme_of(fingerprint: str) -> int: return 1 if first_scheme(fingerprint) == fingerprint else 2
+
+def same_model(stored: str | None, current: str | None) -> bool:
+    "Whether the `stored` fingerprint, by its own scheme, is of the model that has the `current` one. An unknown model is no match."
+    return current is not None and stored in (current, first_scheme(current))
 
 # %% ../../nbs/runtimes/protocol.ipynb #ea02fff9
 class Runs(ABC):

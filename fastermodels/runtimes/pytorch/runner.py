@@ -6,7 +6,7 @@
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
            'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'BareRunner', 'FunctionRunner']
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #0f1d4ab3
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #706a7301
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -21,7 +21,7 @@ from torch import fx, nn
 
 from ...core.arrays import Inputs, is_array, is_tensor, map_arrays
 from ...core.messages import warn
-from ..protocol import BatchLimits, Identity, Runner, Spec, main_input
+from ..protocol import BatchLimits, Identity, Runner, Spec, main_input, scheme_of
 from .modes import check_eval, eager, is_exported, refusing_training_layers, warn_if_observing
 from .state import has_int8_kernels, script_constants, state_put_back, tensor_slots, torch_fingerprint
 
@@ -105,11 +105,11 @@ def as_module(model: Any) -> nn.Module:
     if isinstance(model, torch.export.ExportedProgram): return model.module()
     return model.module if isinstance(model, nn.parallel.DistributedDataParallel) else model
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #746fca8b
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #6bdaf59c
 @dataclass(frozen=True)
 class Saved:
     "The fingerprints of a model from an artifact."
-    source: str
+    source: str | None  # if its file shows it
     as_loaded: str
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class TorchModel:
     @property
     def device(self) -> torch.device: return next((tensor.device for tensor in held_tensors(self.module)), torch.device('cpu'))
 
-    def saved_as(self, fingerprint: str, engine: str | None) -> 'TorchModel':
+    def saved_as(self, fingerprint: str | None, engine: str | None) -> 'TorchModel':
         "This model, just loaded from an artifact with this `fingerprint` and quantization `engine`."
         if engine not in (None, torch.backends.quantized.engine):
             warn(f"The model was saved under the quantization engine '{engine}', and will answer otherwise under "
@@ -137,7 +137,7 @@ def _spec(position: int, tensor: torch.Tensor) -> Spec:
     dtype = 'float32' if tensor.dtype == torch.bfloat16 else str(tensor.dtype).removeprefix('torch.')  # as numpy holds it
     return Spec(f'input_{position}', tuple(size if isinstance(size, int) else None for size in tensor.shape), dtype)
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #92ddee11
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #b936a212
 class TorchRunner(Runner):
     "An `nn.Module`: eager, FX, quantized, half precision, compiled, TorchScript or exported."
     def __init__(self, model: nn.Module, device: torch.device, saved: Saved | None = None) -> None:
@@ -159,7 +159,8 @@ class TorchRunner(Runner):
 
     def identify(self) -> Identity:
         own = torch_fingerprint(self.model)
-        return Identity(self.saved.source if self.saved and own == self.saved.as_loaded else own)
+        source = self.saved.source if self.saved and own == self.saved.as_loaded else None
+        return Identity(source or own, scheme_of(source or own), of_source=bool(source))
 
     @property
     def source(self) -> Any: return TorchModel(self.model, self.saved) if self.saved else self.model

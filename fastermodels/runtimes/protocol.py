@@ -162,7 +162,7 @@ class Runs(ABC):
     @property
     def source(self) -> Any: return self.model
 
-# %% ../../nbs/runtimes/protocol.ipynb #595b1220
+# %% ../../nbs/runtimes/protocol.ipynb #ae08bff8
 class Runner(Runs):
     "One model of any runtime, checked and ready to be called."
     input_specs: Sequence[Spec] | None = None  # `None` if the model does not say
@@ -171,11 +171,19 @@ class Runner(Runs):
     is_compiled = False    # whether a compiler stands between the layers that are traced and what runs
     _output_keys: Sequence[str] = ()
 
+    def run_all(self, prepared: Any) -> Any:
+        "Every output, where `run` may give only what is scored. A runner that `lists_outputs` gives them by name if it can."
+        return self.run(prepared)
+
     def raw(self, arrays: Sequence[Any]) -> list[np.ndarray]:
         "All outputs for these inputs, in the model's order."
         output = self(tuple(arrays))
         self._output_keys = list(output) if isinstance(output, Mapping) and all(map(is_array, output.values())) else []
         return plain_outputs(output)
+
+    def input_names(self) -> list[Sequence[str]]:
+        "Each list of names that its inputs go by."
+        return [[spec.name for spec in self.input_specs or ()]]
 
     def output_names(self) -> list[Sequence[str]]:
         "Each list of names that the outputs of the last `raw` go by."
@@ -184,6 +192,14 @@ class Runner(Runs):
     def stored_inputs(self, arrays: Sequence[Any]) -> list[np.ndarray]:
         "These inputs in the layout and the types that the model takes."
         return plain_outputs(self.prepare(tuple(arrays)))
+
+    def in_stored_order(self) -> 'Runner':
+        "This model with its inputs and outputs in the order of a golden file, where that is not the order in which it is called."
+        return self
+
+    def is_quantized(self) -> bool:
+        "Whether it computes with integers, which two sound backends round differently."
+        return False
 
     def native(self, array: Any) -> Any:
         "`array` as a function that stands in for this model expects it."

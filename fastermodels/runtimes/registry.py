@@ -175,18 +175,16 @@ def backend_runner(model: Any, accelerator: str | None = None, reference: Runner
     claim = _claim(model, usable_device(accelerator) if is_artifact(model) else 'cpu')
     return claim.runtime.backend(claim.model, accelerator, reference)
 
-# %% ../../nbs/runtimes/registry.ipynb #6bde317d
+# %% ../../nbs/runtimes/registry.ipynb #7b6a551f
 def _reordered(values: Sequence[Any], names: Sequence[Sequence[str]], wanted: Sequence[Sequence[str]]) -> list[Any]:
     "`values` in the `wanted` order, if one list of their `names` has the same names as one of those."
     for ours, theirs in product(names, wanted):
         if len(set(ours)) == len(values) == len(theirs) and set(ours) == set(theirs): return [values[ours.index(name)] for name in theirs]
     return list(values)
 
-def _input_names(runner: Runner) -> list[list[str]]: return [[spec.name for spec in runner.input_specs or ()]]
-
 def run_like(reference: Runner | None, backend: Runner, arrays: Sequence[Any]) -> list[np.ndarray]:
     "The outputs of `backend`, with inputs and outputs in the order of `reference`."
     if reference is None: return backend.raw(arrays)
     arrays = [reference.native(array) for array in arrays]
-    outputs = backend.raw(_reordered(arrays, _input_names(reference), _input_names(backend)))
+    outputs = backend.raw(_reordered(arrays, reference.input_names(), backend.input_names()))
     return _reordered(outputs, backend.output_names(), reference.output_names())

@@ -6,9 +6,9 @@
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
            'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'BareRunner', 'FunctionRunner']
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #706a7301
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #d1173ecf
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
@@ -23,7 +23,8 @@ from ...core.arrays import Inputs, is_array, is_tensor, map_arrays
 from ...core.messages import warn
 from ..protocol import BatchLimits, Identity, Runner, Spec, main_input, scheme_of
 from .modes import check_eval, eager, is_exported, refusing_training_layers, warn_if_observing
-from .state import has_int8_kernels, script_constants, state_put_back, tensor_slots, torch_fingerprint
+from .state import (has_int8_kernels, is_quantized, script_constants, state_put_back, tensor_slots,
+                                                 torch_fingerprint)
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #68bd9770
 def _constants(model: nn.Module) -> Iterator[torch.Tensor]:
@@ -137,7 +138,7 @@ def _spec(position: int, tensor: torch.Tensor) -> Spec:
     dtype = 'float32' if tensor.dtype == torch.bfloat16 else str(tensor.dtype).removeprefix('torch.')  # as numpy holds it
     return Spec(f'input_{position}', tuple(size if isinstance(size, int) else None for size in tensor.shape), dtype)
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #b936a212
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #6c2ca0b6
 class TorchRunner(Runner):
     "An `nn.Module`: eager, FX, quantized, half precision, compiled, TorchScript or exported."
     def __init__(self, model: nn.Module, device: torch.device, saved: Saved | None = None) -> None:
@@ -166,6 +167,8 @@ class TorchRunner(Runner):
     def source(self) -> Any: return TorchModel(self.model, self.saved) if self.saved else self.model
     def runtime(self) -> tuple[str, int | None]: return f'torch {torch.__version__}', torch.get_num_threads()
     def engine(self) -> str | None: return torch.backends.quantized.engine if has_int8_kernels(self.model) else None
+    def is_quantized(self) -> bool: return is_quantized(self.model)
+    def input_names(self) -> list[Sequence[str]]: return [*super().input_names(), argument_names(self.model)[0]]
     def native(self, array: Any) -> Any: return array if is_tensor(array) else torch.from_numpy(np.array(array))
     def fresh_state(self) -> Any: return state_put_back(self.model)
 

@@ -6,7 +6,7 @@
 __all__ = ['START', 'END', 'OURS', 'UNNAMED', 'CARD_OPTIONS', 'parts_of', 'plot_mark', 'read_card', 'our_results', 'results_of',
            'model_card', 'carry_card']
 
-# %% ../../nbs/publish/cards.ipynb #67204b7b
+# %% ../../nbs/publish/cards.ipynb #f9baad81
 import os, re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -26,6 +26,7 @@ from .card_text import as_text, figure_tables, measurement_table, table
 from .measurements import Measurement, read_measurements, taken_at
 from ..results.comparison import Comparison, Proof, proof_of
 from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, Manifest, whole_artifact
+from ..runtimes.protocol import same_model
 from ..runtimes.registry import format_named
 
 # %% ../../nbs/publish/cards.ipynb #3d693753
@@ -113,10 +114,10 @@ def _loading(repo_id: str | None, manifest: Manifest | None) -> str:
     text += f'\n\nInput: {as_text(inputs)}.'
     return f'{text} Preprocessing: {as_text(manifest.preprocessing)}.' if manifest.preprocessing else text
 
-# %% ../../nbs/publish/cards.ipynb #4ad8fc6c
+# %% ../../nbs/publish/cards.ipynb #533c9430
 def _of_this_model(measurements: Any, fingerprint: str | None) -> list[Measurement]:
     given = read_measurements(measurements) if isinstance(measurements, (str, os.PathLike)) else list(measurements or ())
-    own = sorted((one for one in given if one.model_hash == fingerprint), key=taken_at)
+    own = sorted((one for one in given if same_model(one.model_hash, fingerprint)), key=taken_at)
     if len(own) < len(given): warn(f'{len(given) - len(own)} measurement(s) are of another model, and are left off the card.')
     return list({(one.kind, one.device, one.runtime, one.precision, one.deployed, one.batch, one.dataset): one for one in own}.values())
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FasterModel']
 
-# %% ../../nbs/publish/model.ipynb #a099b90c
+# %% ../../nbs/publish/model.ipynb #21ee7d20
 import json, shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,7 +25,7 @@ from .saving import Compared, joined, write_artifact
 from .staging import staged
 from ..results.comparison import Comparison
 from ..runtimes.artifacts import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
-from ..runtimes.protocol import Device, Runner, Wrapper
+from ..runtimes.protocol import Device, Runner, Wrapper, same_model
 from ..runtimes.registry import claim_of
 
 # %% ../../nbs/publish/model.ipynb #86c13c4e
@@ -50,7 +50,7 @@ def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, 
     if has_record or (target/CARD).is_file(): carry_card(old, stage, options)
     if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
 
-# %% ../../nbs/publish/model.ipynb #a0383c20
+# %% ../../nbs/publish/model.ipynb #c0307372
 class FasterModel(torch.nn.Module, Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
     class_names: list[str] | None
@@ -84,7 +84,7 @@ class FasterModel(torch.nn.Module, Wrapper):
     def _own_folder(self) -> Path | None:
         "`_folder`, while that holds this model."
         if self._folder is None or not is_artifact(self._folder): return None
-        return self._folder if whole_artifact(self._folder).fingerprint == self._runner().fingerprint else None
+        return self._folder if same_model(whole_artifact(self._folder).fingerprint, self._runner().fingerprint) else None
 
     def forward(
         self,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['make_probe', 'joined', 'all_outputs', 'worst_deviation', 'machine_of', 'record_for', 'Compared', 'write_artifact']
 
-# %% ../../nbs/publish/saving.ipynb #2918dbb6
+# %% ../../nbs/publish/saving.ipynb #d07cf452
 import json, platform
 from collections import Counter
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ from ..results.comparison import Comparison, proof_of, with_record
 from ..results.evaluation import COSTS, Evaluation
 from ..runtimes.artifacts import PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
-from ..runtimes.protocol import Runner, Unsupported, plain_outputs
+from ..runtimes.protocol import Runner, Unsupported, first_scheme, plain_outputs, same_model
 from ..runtimes.registry import reader_for, restored, runtime_for
 
 # %% ../../nbs/publish/saving.ipynb #db4560b1
@@ -95,13 +95,21 @@ def _verify_reload(source: Runner, loaded: Runner, batches: Sequence[tuple[Input
         if n >= source.limits.least: largest = max(largest, worst)  # below that the model ran padded, and the file did not
     if largest: warn(f"The saved file runs other kernels than the model, and differs by {largest:.2g} of the output's range.")
 
-# %% ../../nbs/publish/saving.ipynb #4afc264e
+# %% ../../nbs/publish/saving.ipynb #e8951b57
 def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Evaluation:
     "The evaluation of the candidate `name`, if that is of the model with this `fingerprint`."
-    if (record := proof_of(comparison, name).record).fingerprint is None:
+    record = proof_of(comparison, name).record
+    measured = record.fingerprint
+    if measured is None:
         warn(f'Candidate {name!r} was measured through a function or a table, so the gate cannot tell that it is this model.')
-    elif record.fingerprint != fingerprint:
+    elif not same_model(measured, fingerprint):
+        if first_scheme(measured) == first_scheme(fingerprint or ''):
+            raise ValueError(f'Candidate {name!r} is another model than this one: it has the same weights, but other code, attributes or '
+                             "hooks, or was compared under another version of Python or of the model's library. Compare this very model.")
         raise ValueError(f'Candidate {name!r} is another model than this one, or the model has changed since. Compare this very model.')
+    elif measured != fingerprint:
+        warn(f"The record of candidate {name!r} covers the model's weights but not its code, so the gate can only tell that it is this "
+             'model if it is given the data. Compare it again.')
     return record
 
 def _with_costs_of_file(record: Evaluation, loaded: Runner, image: Inputs) -> Evaluation:
@@ -126,7 +134,7 @@ def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int]) -> tup
     draft = replace(draft, fingerprint=str(source.fingerprint), inputs=inputs, precision=precision, machine=machine_of(loaded))
     return draft, loaded, take_rows(arrays, slice(1), images)
 
-# %% ../../nbs/publish/saving.ipynb #a02d1151
+# %% ../../nbs/publish/saving.ipynb #58693138
 @dataclass(frozen=True)
 class Compared:
     "A comparison, and the name of the model in it."
@@ -136,8 +144,9 @@ class Compared:
 def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], class_names: Sequence[str] | None, preprocessing: Any,
                    compared: Compared | None = None, twin: PathLike | None = None) -> None:
     "Fill `stage` with the model of `source`, which takes batches like `sample`."
+    fingerprint = source.fingerprint  # taken before the model runs
     if compared:
-        record = record_for(compared.comparison, compared.name, source.fingerprint)
+        record = record_for(compared.comparison, compared.name, fingerprint)
         class_names = class_names or record.task.output_names(record)
         preprocessing = preprocessing or record.preprocessing.get('transform')
     draft, loaded, image = _write_model(stage, source, sample)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PT2', 'TORCHSCRIPT', 'RUNTIME', 'FUNCTIONS', 'torch_format', 'usable_device', 'Torch', 'Functions']
 
-# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #b76f106d
+# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #f0ffd7bb
 import sys, zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -17,6 +17,7 @@ from typing import Any
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
 from ..protocol import ModelFormat, Reader, Runner, Runtime, Unsupported, as_device
+from .stamps import saved_from, stamp
 
 # %% ../../../nbs/runtimes/pytorch/runtime.ipynb #6f8a7dfe
 def _file(source: Path | bytes) -> Any: return source.open('rb') if isinstance(source, Path) else BytesIO(source)
@@ -85,7 +86,7 @@ class _Opening(Runtime):
 
     def parts(self, model: Any) -> Iterable[object]: return model.modules() if hasattr(model, 'modules') else ()
 
-# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #96cea434
+# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #cb695926
 PT2 = ModelFormat('pt2', 'model.pt2')
 TORCHSCRIPT = ModelFormat('torchscript', 'model.pt')
 
@@ -112,10 +113,12 @@ class Torch(_Opening):
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.pytorch.files import write_torch
         written = write_torch(runner, inputs, folder/PT2.file, folder/TORCHSCRIPT.file)
+        stamp(written, runner.fingerprint)
         return PT2 if written.name == PT2.file else TORCHSCRIPT
 
     def restore(self, folder: Path, manifest: Manifest, device: Any) -> Any:
-        return _held(folder/manifest.model, device).saved_as(manifest.fingerprint, manifest.machine.get('engine'))
+        path = folder/manifest.model
+        return _held(path, device).saved_as(saved_from(path, manifest.fingerprint), manifest.machine.get('engine'))
 
 RUNTIME = Torch()
 

@@ -109,10 +109,11 @@ class Written:
     def __repr__(self) -> str: return '\n'.join(f'Wrote {printable(str(path))}' for path in self.paths)
     def as_dict(self) -> dict[str, Any]: return {'written': list(map(str, self.paths))}
 
-# %% ../../nbs/cli/commands.ipynb #86c3fb7c
+# %% ../../nbs/cli/commands.ipynb #901e9327
 def help_style(description: str, example: str) -> dict[str, Any]:
     "The keywords of an `ArgumentParser` that every help shares."
-    codes = 'exit codes:\n  0 every check passed, 1 could not run, 2 bad arguments,\n  3 a check did not pass, 130 interrupted'
+    codes = ('exit codes:\n  0 every check passed, 1 could not run, 2 bad arguments,\n'
+             '  3 a check did not pass, 130 interrupted, 143 terminated')
     return {'description': description, 'epilog': f'example:\n  {example}\n\n{codes}', 'formatter_class': RawDescriptionHelpFormatter,
             'allow_abbrev': False}
 

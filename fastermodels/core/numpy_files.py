@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ARRAY_LIMIT', 'read_npy', 'npz_names', 'read_npz']
 
-# %% ../../nbs/core/numpy_files.ipynb #5c497814
+# %% ../../nbs/core/numpy_files.ipynb #56394ed2
 import struct, zipfile, zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from .files import PathLike, existing_file, refuse_above
+from .files import PathLike, existing_file, fitting_memory, refuse_above
 
 # %% ../../nbs/core/numpy_files.ipynb #3538e367
 ARRAY_LIMIT = 2**31  # bytes in memory
@@ -41,13 +41,13 @@ def _read_header(file: IO[bytes], size: int) -> _Header:
     if header.length + header.nbytes > size: raise ValueError('it is cut short')
     return header
 
-# %% ../../nbs/core/numpy_files.ipynb #0027ec6c
+# %% ../../nbs/core/numpy_files.ipynb #41ab8a3e
 @contextmanager
 def _unpacking(path: PathLike, kind: str) -> Iterator[None]:
-    try: yield
-    except (ValueError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"'{path}' is not a whole `{kind}` of arrays ({error}). Check the path, or save plain arrays in it.") from error
-    except MemoryError: raise ValueError(f"'{path}' does not fit in the memory that is free. Use a part of it.") from None
+    with fitting_memory(path):
+        try: yield
+        except (ValueError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+            raise ValueError(f"'{path}' is not a whole `{kind}` of arrays ({error}). Check the path, or save it again.") from error
 
 def _read_values(file: IO[bytes]) -> np.ndarray:
     "The array in `file`, in this machine's byte order and with its last axis innermost."

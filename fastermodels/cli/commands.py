@@ -7,11 +7,11 @@ __all__ = ['number', 'not_negative', 'count', 'seed', 'one_of', 'amount', 'exist
            'Outcome', 'Written', 'help_style', 'Command', 'BadArguments', 'add_floor', 'value_of', 'overwrite_problems',
            'speaks', 'write_plot', 'add_data_arguments', 'data_problems', 'open_data']
 
-# %% ../../nbs/cli/commands.ipynb #aaf0ef3b
+# %% ../../nbs/cli/commands.ipynb #1877959f
 import math, os, re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -190,7 +190,7 @@ def _size(text: str) -> int | tuple[int, ...]:
 
 def _numbers(text: str) -> tuple[float, ...]: return tuple(number(part) for part in re.split(r'[,\s]+', text.strip('[](), ')))
 
-# %% ../../nbs/cli/commands.ipynb #f4450293
+# %% ../../nbs/cli/commands.ipynb #381be9d6
 def add_data_arguments(parser: ArgumentParser) -> None:
     "Add the flags that describe the images."
     data = parser.add_argument_group('data')
@@ -199,42 +199,43 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add(data, '--classes', existing, metavar='FILE', help="the model's classes in order, one per line; the first word matches the folder")
     add(data, '--batch-size', count, default=32, metavar='N', help='images per batch (default: 32)')
     steps = parser.add_argument_group('preprocessing', "ImageNet's by default. Give the model's own, the same in every command.")
-    add(steps, '--resize', _size, metavar='SIZE', help='the shorter side, HxW, or none (default: 256)')
-    add(steps, '--crop', _size, metavar='SIZE', help='centre crop: one side, HxW, or none (default: 224)')
+    add(steps, '--resize', _size, metavar='SIZE', help='the shorter side, HxW, or none (default: 256, or a size that the model fixes)')
+    add(steps, '--crop', _size, metavar='SIZE', help='centre crop: one side, HxW, or none (default: 224, likewise)')
     add(steps, '--mean', _numbers, nargs='+', metavar='M', help='of pixels in [0, 1]: one value, or one per channel')
     add(steps, '--std', _numbers, nargs='+', metavar='S', help='the standard deviation, likewise')
     add(steps, '--interpolation', one_of('bilinear', 'bicubic', 'nearest', 'lanczos'), metavar='MODE',
         help='bilinear (the default), bicubic, nearest or lanczos')
     steps.add_argument('--grey', '--gray', action='store_true', default=None, help='one channel in place of RGB')
+    add(steps, '--white', count, metavar='N', help='for image files of more than 8 bits: the value that is white, such as 4095')
 
 def _changes(args: Namespace) -> dict[str, Any]:
     "The steps of the preprocessing that the flags set."
-    values = {name: getattr(args, name) for name in ('resize', 'crop', 'mean', 'std', 'interpolation', 'grey') if name not in args.refused}
+    names = ('resize', 'crop', 'mean', 'std', 'interpolation', 'grey', 'white')
+    values = {name: getattr(args, name) for name in names if name not in args.refused}
     return {name: sum(value, ()) if isinstance(value, list) else value for name, value in values.items() if value is not None}
 
-# %% ../../nbs/cli/commands.ipynb #5888c8bf
-def _sides(size: int | tuple[int, int]) -> tuple[int, int]: return size if isinstance(size, tuple) else (size, size)
-
-def data_problems(args: Namespace) -> Iterator[str]:
+# %% ../../nbs/cli/commands.ipynb #927c16f9
+def data_problems(args: Namespace, base: Any = None) -> Iterator[str]:
     "A message for each flag that does not fit the others."
-    from fastermodels.data.folders import Preprocess
-    steps = Preprocess(**_changes(args))
+    from fastermodels.data.images import Preprocess, sides_of
+    steps = replace(base or Preprocess(), **_changes(args))
     for name, values in (('mean', steps.mean), ('std', steps.std)):
-        if name in args.refused: continue
+        if name in args.refused or (base and not is_given(args, name) and not args.grey): continue
         if steps.grey and len(values) != 1: yield f'--{name}: give one value with --grey.'
         elif len(values) not in (1, 3): yield f'--{name}: give one value, or three.'
         elif name == 'std' and min(values) <= 0: yield '--std: a deviation must be above 0.'
         elif max(values) > 1: yield f'--{name}: pixels are scaled to [0, 1] first, so divide these values by 255.'
     if not (steps.resize and steps.crop) or 'crop' in args.refused: return
-    if any(cropped > resized for cropped, resized in zip(_sides(steps.crop), _sides(steps.resize), strict=True)):
+    if any(cropped > resized for cropped, resized in zip(sides_of(steps.crop), sides_of(steps.resize), strict=True)):
         yield f'--crop: {steps.crop} is larger than the resized image ({steps.resize}). Set both --resize and --crop.'
 
-# %% ../../nbs/cli/commands.ipynb #86ac9114
-def _data_set(args: Namespace) -> Any:
+# %% ../../nbs/cli/commands.ipynb #73437443
+def _data_set(args: Namespace, base: Any) -> Any:
     "The images in `--data`, unless the flags leave their meaning in doubt."
-    from fastermodels.data.folders import ImageArrays, ImageFiles, Preprocess
+    from fastermodels.data.folders import ImageArrays, ImageFiles
+    from fastermodels.data.images import Preprocess
     changes = _changes(args)
-    steps = Preprocess(**changes)
+    steps = replace(base or Preprocess(), **changes)
     data: Any = ImageFiles(args.data, steps, keep_empty=not args.classes) if args.data.is_dir() else ImageArrays(args.data, steps)
     if data.transform is None and changes:
         raise ValueError(f"'{args.data}' holds {data.images.dtype} inputs, which are used as they are, so --{next(iter(changes))} "
@@ -244,11 +245,11 @@ def _data_set(args: Namespace) -> Any:
         raise ValueError("The class folders are numbers, which sort differently as text. Pass --classes with the model's order.")
     return data
 
-# %% ../../nbs/cli/commands.ipynb #47d31677
-def open_data(args: Namespace) -> tuple[Any, list[str] | None]:
+# %% ../../nbs/cli/commands.ipynb #538f174b
+def open_data(args: Namespace, base: Any = None) -> tuple[Any, list[str] | None]:
     "The dataloader and the `classes=` that the flags describe; either may be `None`."
     from fastermodels.data.text import read_class_list
-    data = _data_set(args) if args.data else None
+    data = _data_set(args, base) if args.data else None
     classes = read_class_list(args.classes) if args.classes else None
     if data is None: return None, classes
     from fastermodels.data.loaders import as_loader

@@ -5,16 +5,18 @@
 # %% auto #0
 __all__ = ['COMPARE', 'PROFILE', 'BLAME']
 
-# %% ../../nbs/cli/model_commands.ipynb #d33664cf
+# %% ../../nbs/cli/model_commands.ipynb #7e147923
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .commands import (Command, Outcome, add, add_data_arguments, add_floor, amount, count, data_problems, existing,
                                        is_given, number, one_of, open_data, output, overwrite_problems, picture, seed, speaks, value_of,
                                        write_plot)
+from .image_size import fitted_steps, naming_the_flags
 from ..core.display import Shown, Table
 from ..core.files import write_whole
 
@@ -44,24 +46,32 @@ def _compare_arguments(parser: ArgumentParser) -> None:
     add(files, '--save-reference', output, metavar='FILE', help="the reference's evaluation, which can be REFERENCE next time")
     files.add_argument('--force', action='store_true', help='replace files that exist')
 
-# %% ../../nbs/cli/model_commands.ipynb #dc001456
-def _compare_problems(args: Namespace) -> Iterator[str]:
+# %% ../../nbs/cli/model_commands.ipynb #87a0f540
+def _models(*sides: Path | None) -> list[Path]:
     from fastermodels.comparing.sides import is_saved
-    sides = [side for side in (args.reference, *args.candidates) if side]
-    if not is_given(args, 'data'):
-        models = [side for side in sides if not is_saved(side)]
-        if models: yield f"--data: needed to run the model '{models[0]}'. Give a folder of images or an .npz."
-    yield from data_problems(args)
+    return [side for side in sides if side and not is_saved(side)]
+
+def _image_problems(args: Namespace, models: Sequence[Path]) -> list[str]:
+    problems = list(data_problems(args))
+    if not any(problem.startswith('--crop') for problem in problems): return problems
+    return list(data_problems(args, fitted_steps(args, models)))
+
+def _compare_problems(args: Namespace) -> Iterator[str]:
+    sides = [args.reference, *args.candidates]
+    models = _models(*sides)
+    if models and not is_given(args, 'data'): yield f"--data: needed to run the model '{models[0]}'. Give a folder of images or an .npz."
+    yield from _image_problems(args, models)
     yield from overwrite_problems(args, ['--out', '--report', '--save-reference'], [*sides, args.data, args.classes, args.checkpoint])
 
-# %% ../../nbs/cli/model_commands.ipynb #3a4abe82
+# %% ../../nbs/cli/model_commands.ipynb #2efea0bc
 def _compare(args: Namespace) -> Outcome:
     from fastermodels.comparing.running import compare
-    dl, classes = open_data(args)
-    result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
-                     latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
-                     early_stop=args.early_stop, seed=args.seed, checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every,
-                     distributed=args.distributed)
+    dl, classes = open_data(args, fitted_steps(args, _models(args.reference, *args.candidates)))
+    with naming_the_flags(dl):
+        result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
+                         latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
+                         early_stop=args.early_stop, seed=args.seed, checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every,
+                         distributed=args.distributed)
     if not speaks(args): return Outcome(result, passed=True)
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
@@ -158,7 +168,7 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
                   'fastermodels profile int8.onnx --max-peak 256KiB --residency plan.json', _profile, _profile_arguments,
                   lambda args: overwrite_problems(args, ['--residency'], [args.model, args.baseline]))
 
-# %% ../../nbs/cli/model_commands.ipynb #5f4a54db
+# %% ../../nbs/cli/model_commands.ipynb #555b252b
 def _blame_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', existing, metavar='REFERENCE', help='the float model that was quantized: .onnx, .pt2 or TorchScript')
     add(parser, 'candidate', existing, metavar='CANDIDATE', help='the model made from it, in the same runtime')
@@ -170,13 +180,13 @@ def _blame_arguments(parser: ArgumentParser) -> None:
 
 def _blame_problems(args: Namespace) -> Iterator[str]:
     if not is_given(args, 'data'): yield '--data: needed to run the models. Give a folder of images or an .npz.'
-    yield from data_problems(args)
+    yield from _image_problems(args, _models(args.reference, args.candidate))
     yield from overwrite_problems(args, ['--plot'], [args.reference, args.candidate, args.data, args.classes])
 
 def _blame(args: Namespace) -> Outcome:
     from fastermodels.layer_errors.blaming import blame
-    dl, _ = open_data(args)
-    result = blame(args.reference, args.candidate, dl, images=args.images, device=args.device)
+    dl, _ = open_data(args, fitted_steps(args, [args.reference, args.candidate]))
+    with naming_the_flags(dl): result = blame(args.reference, args.candidate, dl, images=args.images, device=args.device)
     if args.plot: write_plot(args.plot, result.plot())
     return Outcome(result)
 

@@ -102,7 +102,7 @@ def check_against_run(file: GoldenFile, backend: Runner, inputs: Sequence[np.nda
     for kind, arrays in (('input', backend.stored_inputs(inputs)), ('output', outputs)):
         _from_file(file, kind, [Spec(f'{kind}_{i}', array.shape, array.dtype.name) for i, array in enumerate(arrays)])
 
-# %% ../../nbs/parity/golden.ipynb #20155890
+# %% ../../nbs/parity/golden.ipynb #d4d5f6aa
 @dataclass(frozen=True)
 class Case:
     "Everything that a check needs."
@@ -115,7 +115,7 @@ class Case:
     reference: Runner | None = None
 
 def _reference(source: Any) -> Runner:
-    try: return bare_runner(source, as_float=False)
+    try: return bare_runner(source, as_float=False).in_stored_order()
     except NoReference as error:
         raise TypeError(f"{error} Pass a golden file, or the model that it was made from as reference=.") from error
 
@@ -124,23 +124,24 @@ def _lender(source: Any) -> Runner | None:
     with suppress(ModelFailed, ImportError, ValueError, TypeError), loading(source): return _reference(source)
     return None
 
-# %% ../../nbs/parity/golden.ipynb #f1cf8891
+# %% ../../nbs/parity/golden.ipynb #789a1534
 def make_case(model: Any, golden: PathLike | None, reference: Any, inputs: Any, loop: Loop, smoke: bool) -> Case:
     "The case for the arguments of `check_golden`."
     if golden is not None:
         if inputs is not None: raise ValueError('A golden file has its own inputs. Leave out inputs=, or the file.')
         file = GoldenFile(golden)
-        backend = backend_runner(model)
+        backend = backend_runner(model).in_stored_order()
         arrays, expected = _from_file(file, 'input', backend.input_specs), _from_file(file, 'output', backend.output_specs)
         return Case('none', backend, loop, arrays, [], file) if smoke else Case('golden', backend, loop, arrays, expected, file)
     source = model if reference is None else reference
     bare = _lender(reference) if smoke else _reference(source)
     backend = backend_runner(model, reference=bare)
+    if bare is None: backend = backend.in_stored_order()
     arrays = make_stimulus(bare or backend, backend, model_name(source), inputs, loop, is_bare=bare is not None)
     if smoke or bare is None: return Case('none', backend, loop, arrays, [], reference=bare)
     return Case('reference', backend, loop, arrays, run_loop(bare, arrays, loop), reference=bare)
 
-# %% ../../nbs/parity/golden.ipynb #6fafa41a
+# %% ../../nbs/parity/golden.ipynb #8396b11c
 def _refuse_no_outputs(outputs: Outputs) -> None:
     if not outputs: raise ValueError('The model returns no array. Have it return a tensor, or a tuple or a dict of them.')
 
@@ -164,6 +165,7 @@ def write_golden(
     except NoReference:
         runner = backend_runner(model)
         bare = False
+    runner = runner.in_stored_order()
     arrays = make_stimulus(runner, runner, model_name(model), inputs, loop, is_bare=bare)
     outputs = run_loop(runner, arrays, loop)
     _refuse_no_outputs(outputs)
@@ -239,7 +241,7 @@ def _table(check: GoldenCheck) -> Table:
     title = f"The model {'matches' if check.passed else 'does NOT match'} {oracle}"
     return Table(['', 'output', 'largest difference', 'tolerance', 'beyond it', 'first at'], rows, title, notes, text_columns=2)
 
-# %% ../../nbs/parity/golden.ipynb #38aebf70
+# %% ../../nbs/parity/golden.ipynb #7fc70ff5
 def _rows(case: Case, outputs: Outputs, tolerance: float | None) -> Iterator[OutputCheck]:
     declared = next((names for names in (case.reference or case.backend).output_names() if names), ())
     for i, (expected, actual) in enumerate(zip_longest(case.expected, outputs)):
@@ -255,8 +257,8 @@ def judge(case: Case, tolerance: float | None) -> tuple[GoldenCheck, Outputs]:
     _refuse_no_outputs(outputs)
     if case.file: check_against_run(case.file, case.backend, case.inputs, outputs)
     if case.expected: _warn_if_empty(case.expected)
-    fingerprint = case.backend.fingerprint or (case.reference.fingerprint if case.reference else None)
-    return GoldenCheck(tuple(_rows(case, outputs, tolerance)), case.oracle, tolerance, fingerprint, case.file.sha256 if case.file else None,
+    golden_sha256 = case.file.sha256 if case.file else None
+    return GoldenCheck(tuple(_rows(case, outputs, tolerance)), case.oracle, tolerance, case.backend.fingerprint, golden_sha256,
                        case.backend.runtime()[0], case.loop.iterations, case.loop.pairs), outputs
 
 # %% ../../nbs/parity/golden.ipynb #bd789384

@@ -5,20 +5,18 @@
 # %% auto #0
 __all__ = ['MOST_BYTES', 'GoldenDataKeyError', 'save_golden', 'GoldenFile']
 
-# %% ../../nbs/parity/golden_files.ipynb #1abef159
-import re, zipfile, zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+# %% ../../nbs/parity/golden_files.ipynb #2eadad37
+import re, zipfile
+from collections.abc import Sequence
 from hashlib import file_digest
 from io import BytesIO
-from math import prod
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from ..core.files import PathLike, refuse_overwrite, write_whole
+from ..core.numpy_files import npz_names, read_npz
 
 # %% ../../nbs/parity/golden_files.ipynb #6206751d
 class GoldenDataKeyError(KeyError, ValueError):
@@ -51,30 +49,14 @@ def save_golden(path: PathLike, inputs: Sequence[np.ndarray], outputs: Sequence[
     np.savez(file, **arrays)
     write_whole(path, file.getvalue())
 
-# %% ../../nbs/parity/golden_files.ipynb #9b1dd45c
-def _read_array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> np.ndarray:
-    with archive.open(entry) as file:
-        version = np.lib.format.read_magic(file)
-        read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
-        shape, _, dtype = read_header(file)
-        if dtype.kind not in 'biuf': raise ValueError(f"'{entry.filename[:-4]}' holds {dtype} values, which are not plain numbers")
-        if prod(shape) * dtype.itemsize > entry.file_size: raise ValueError(f"'{entry.filename[:-4]}' is cut short")
-        file.seek(0)
-        return np.asarray(np.lib.format.read_array(file, allow_pickle=False), dtype.newbyteorder('='), order='C')
-
-@contextmanager
-def _unpacking(path: PathLike) -> Iterator[None]:
-    try: yield
-    except (ValueError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"'{path}' is not a whole `.npz` of arrays ({error}). Check the path, or write it with `np.savez`.") from error
-
+# %% ../../nbs/parity/golden_files.ipynb #e1fdd131
 def _read_arrays(path: PathLike) -> dict[str, np.ndarray]:
-    with _unpacking(path): archive = zipfile.ZipFile(Path(path).expanduser())
-    with archive:
-        if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_BYTES:
-            raise ValueError(f"'{path}' would unpack to {size / 2**30:,.1f} GiB, above the limit of 1 GiB. Use a smaller stimulus.")
-        entries = [entry for entry in archive.infolist() if re.fullmatch(r'(in|out)put_(0|[1-9]\d*)\.npy', entry.filename)]
-        with _unpacking(path): return {entry.filename[:-4]: _read_array(archive, entry) for entry in entries}
+    names = [name for name in npz_names(path) if re.fullmatch(r'(in|out)put_(0|[1-9]\d*)', name)]
+    arrays = read_npz(path, names, MOST_BYTES)
+    for name, array in arrays.items():
+        if array.dtype.kind not in 'biuf':
+            raise ValueError(f"'{name}' in '{path}' holds {array.dtype} values, which are not plain numbers. Save it as numbers.")
+    return arrays
 
 # %% ../../nbs/parity/golden_files.ipynb #5ad59f99
 class GoldenFile:

@@ -22,7 +22,7 @@ def _is_litert(model: Any) -> bool:
     if isinstance(model, tuple) and len(model) == 2: model = model[0]
     return any(kind.__name__ in ('Interpreter', 'CompiledModel') and 'lite' in kind.__module__ for kind in type(model).__mro__)
 
-# %% ../../../nbs/runtimes/litert/runtime.ipynb #26426760
+# %% ../../../nbs/runtimes/litert/runtime.ipynb #2ca014ce
 class LiteRT(Runtime):
     "`.tflite` files, and an `Interpreter` or a `CompiledModel` that the caller made."
     name = 'LiteRT'
@@ -51,6 +51,8 @@ class LiteRT(Runtime):
         return LiteReader(model, model.name) if isinstance(model, Path) else LiteReader(model)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
+        if runner.file.model.externalBuffers:
+            raise ValueError('The LiteRT model keeps its weights in other files, which an artifact cannot hold. Convert it to one file.')
         (folder/self.formats[0].file).write_bytes(runner.file.content)
         return self.formats[0]
 

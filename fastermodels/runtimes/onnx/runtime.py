@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RUNTIME', 'Onnx']
 
-# %% ../../../nbs/runtimes/onnx/runtime.ipynb #78becd3e
+# %% ../../../nbs/runtimes/onnx/runtime.ipynb #e931a158
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
-from ..protocol import ModelFormat, Reader, Runner, Runtime, as_device
+from ..protocol import ModelFormat, NoReference, Reader, Runner, Runtime, as_device
 
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #64ac10ac
 _SUFFIXES = ('.onnx', '.ort')
@@ -24,7 +24,7 @@ def _is_onnx(model: Any) -> bool:
     onnxruntime = sys.modules.get('onnxruntime')
     return onnxruntime is not None and isinstance(model, onnxruntime.InferenceSession)
 
-# %% ../../../nbs/runtimes/onnx/runtime.ipynb #a1619386
+# %% ../../../nbs/runtimes/onnx/runtime.ipynb #10d73ef4
 class Onnx(Runtime):
     "ONNX Runtime's sessions, and their files."
     name = 'ONNX'
@@ -49,7 +49,8 @@ class Onnx(Runtime):
 
     def bare(self, model: Any, as_float: bool) -> Runner:
         from fastermodels.runtimes.onnx import sessions
-        return self.backend(sessions.bare_session(model), None, None)
+        try: return self.backend(sessions.bare_session(model), None, None)
+        except sessions.UnknownOrigin as error: raise NoReference(str(error)) from error
 
     def reader(self, model: Any) -> Reader:
         from fastermodels.runtimes.onnx.reader import OnnxReader

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OnnxTracer']
 
-# %% ../../../nbs/runtimes/onnx/tracing.ipynb #10d36102
+# %% ../../../nbs/runtimes/onnx/tracing.ipynb #cad530c3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,8 @@ from ...graphs.forward import Step
 from ...graphs.traces import PRODUCTS, Dependencies, Grid, Job, Trace, Value
 from .graph import attribute, drop_unused_nodes, names_of, operator_name, read_model, refusing, values_read
 from .operators import MOVES, SHAPE_READERS, kind_of_name, operands_of
-from .sessions import quiet_options, source_model
+from .precision import whole_model
+from .sessions import quiet_options
 from .weights import output_grid, real_weight
 
 # %% ../../../nbs/runtimes/onnx/tracing.ipynb #4fa1f601
@@ -99,15 +100,10 @@ def _rejoin_hard_swish(graph: ir.Graph) -> None:
             node.resize_inputs(1)
     drop_unused_nodes(graph)
 
-# %% ../../../nbs/runtimes/onnx/tracing.ipynb #c340e2f0
+# %% ../../../nbs/runtimes/onnx/tracing.ipynb #4aa1de23
 def _whole_model(session: onnxruntime.InferenceSession) -> tuple[onnx.ModelProto, ir.Graph]:
     "The model that `session` runs, and its sorted graph."
-    proto = source_model(session)
-    if proto is None:
-        raise ValueError("The ONNX model's file is gone, or in ONNX Runtime's own format. Pass the `.onnx` file that it was made from.")
-    if session._model_path:
-        with refusing("The ONNX model's weights cannot be read. Check that any `.data` file is whole, and beside the model."):
-            onnx.load_external_data_for_model(proto, str(Path(session._model_path).parent))
+    proto = whole_model(session)
     if sum(tensor.ByteSize() for tensor in proto.graph.initializer if tensor.dims) >= onnx.checker.MAXIMUM_PROTOBUF:
         raise ValueError('The ONNX model has more than 2 GB of weights, which cannot be taken apart. Pass one part of it at a time.')
     is_qdq = any(node.op_type == 'QuantizeLinear' for node in proto.graph.node)

@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Entries', 'side_name', 'named_candidates', 'is_saved', 'Gathered', 'load_saved', 'check_ids', 'paired_reference']
 
-# %% ../../nbs/comparing/sides.ipynb #d2795b55
-import zipfile
+# %% ../../nbs/comparing/sides.ipynb #82aade4e
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from ..core.files import record_kind
+from ..data.columns import CLASS_ROLES
 from ..data.datasets import ImageId
+from ..data.tables import TABLE_FORMS, TABLE_SUFFIXES, is_table
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
 from ..results.pairing import match_ids, pair
@@ -42,18 +43,22 @@ def named_candidates(candidates: Any) -> dict[str, Any]:
     if len(set(names)) < len(names): raise ValueError(f'Two candidates have the same name, among {names}. Give each its own.')
     return dict(zip(names, sides, strict=True))
 
-# %% ../../nbs/comparing/sides.ipynb #ef7a7d1b
-_TABLE_SUFFIXES = ('.csv', '.tsv', '.tab', '.txt', '.json', '.jsonl', '.ndjson', '.xlsx', '.xls', '.ods')
-
+# %% ../../nbs/comparing/sides.ipynb #ca11a3c9
 def is_saved(side: Any) -> bool:
-    "Whether `side` is an `Evaluation`, or the path of one or of a prediction table."
+    "Whether `side` is an `Evaluation`, or the path of a file that is no model."
     if not is_path(side): return isinstance(side, Evaluation)
     path = Path(side).expanduser()
-    if path.suffix.lower() in _TABLE_SUFFIXES or (path.is_file() and record_kind(path)): return True
-    if not path.is_file() or is_model_file(path) or zipfile.is_zipfile(path): return False
-    with path.open('rb') as file: return file.read(1) != b'\x80'
+    if path.suffix.lower() in TABLE_SUFFIXES: return True
+    return path.is_file() and (bool(record_kind(path)) or not is_model_file(path))
 
-def _is_table(side: Any) -> bool:
+def _load(path: Any, names: Sequence[str] | None) -> Evaluation:
+    if Path(path).expanduser().is_file() and not record_kind(path) and not is_table(path, CLASS_ROLES):
+        raise ValueError(f"'{path}' is no kind of file that can be read. Pass a model (a whole `.onnx`, `.tflite`, `.pt2` or TorchScript "
+                         f"file, or an artifact's folder), a saved evaluation, or a table of ids and predictions ({TABLE_FORMS}). "
+                         'In Python, any other model can be passed as a function on a batch.')
+    return Evaluation.load(path, classes=names)
+
+def _is_no_record(side: Any) -> bool:
     try: return is_path(side) and not record_kind(side)
     except OSError: return False  # loading it will say what is wrong
 
@@ -77,12 +82,12 @@ class Gathered:
             if not self.settings.spares(side): raise
             self.entries[side] = Failure(str(error))
 
-# %% ../../nbs/comparing/sides.ipynb #3633387e
+# %% ../../nbs/comparing/sides.ipynb #3c3caa86
 def load_saved(gathered: Gathered, saved: Mapping[Side, Any], names: Sequence[str] | None) -> None:
     "Add the `saved` sides. `names` are the models' classes, if the caller or the data gives them."
-    for side, given in sorted(saved.items(), key=lambda item: _is_table(item[1])):
+    for side, given in sorted(saved.items(), key=lambda item: _is_no_record(item[1])):
         with gathered.handling(side):
-            record = Evaluation.load(given, classes=names) if is_path(given) else given
+            record = _load(given, names) if is_path(given) else given
             if names and not record.class_names and record.width in (None, len(names)): record = record.changed(class_names=names)
             if not names and not record.by_name: names = record.class_names
             gathered.entries[side] = Entry(record, record.task.not_contrasted)

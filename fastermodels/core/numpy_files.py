@@ -41,12 +41,12 @@ def _read_header(file: IO[bytes], size: int) -> _Header:
     if header.length + header.nbytes > size: raise ValueError('it is cut short')
     return header
 
-# %% ../../nbs/core/numpy_files.ipynb #41ab8a3e
+# %% ../../nbs/core/numpy_files.ipynb #399582f2
 @contextmanager
 def _unpacking(path: PathLike, kind: str) -> Iterator[None]:
     with fitting_memory(path):
         try: yield
-        except (ValueError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+        except (ValueError, OSError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error) as error:
             raise ValueError(f"'{path}' is not a whole `{kind}` of arrays ({error}). Check the path, or save it again.") from error
 
 def _read_values(file: IO[bytes]) -> np.ndarray:

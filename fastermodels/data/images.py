@@ -100,7 +100,7 @@ def _read_size(text: str | None) -> Size:
 
 def _read_numbers(text: str) -> tuple[float, ...]: return tuple(map(float, re.findall(r'[-+.\de]+', text)))
 
-# %% ../../nbs/data/images.ipynb #6e371471
+# %% ../../nbs/data/images.ipynb #ddd2c238
 @dataclass(frozen=True, repr=False)
 class Preprocess:
     "Resize, crop at the centre, scale to [0, 1] and normalise."
@@ -113,8 +113,8 @@ class Preprocess:
     white: float | None = None
 
     def shape(self, image: Image.Image) -> Image.Image:
-        from torchvision.transforms import InterpolationMode, functional
         _check_growth(image, self.resize, self.crop)
+        from torchvision.transforms import InterpolationMode, functional
         image = image.convert('L' if self.grey else 'RGB')
         if self.resize: image = functional.resize(image, self.resize, InterpolationMode(self.interpolation))
         return functional.center_crop(image, self.crop) if self.crop else image

@@ -15,7 +15,7 @@ from ..core.messages import first_few
 from ..data.datasets import ImageId
 from .evaluation import Evaluation
 
-# %% ../../nbs/results/pairing.ipynb #7aa5f692
+# %% ../../nbs/results/pairing.ipynb #9beb8218
 def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
     "For each side, the row of each id, cut to as many folders as the shortest has."
     depth = min(str(item).count('/') for side in sides for item in side) + 1
@@ -23,8 +23,16 @@ def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
 
 def _nested(a: ImageId, b: ImageId) -> bool: return f'/{a}'.endswith(f'/{b}') or f'/{b}'.endswith(f'/{a}')
 
+def _as_numbers(ids: Sequence[ImageId]) -> Sequence[ImageId]:
+    "`ids` as numbers, if they are digits and stay distinct."
+    if not all(isinstance(item, str) and item.isdecimal() and len(item) < 40 for item in ids): return ids
+    numbers = [int(item) for item in ids]
+    return numbers if len(set(numbers)) == len(ids) else ids
+
 def _counterparts(reference: Sequence[ImageId], other: Sequence[ImageId]) -> dict[int, int]:
     "The row in `other` for each row of `reference` that has one."
+    has_numbers = any(isinstance(side[0], int) for side in (reference, other) if len(side))
+    if has_numbers: reference, other = _as_numbers(reference), _as_numbers(other)
     place = {item: row for row, item in enumerate(other)}
     exact = {row: place[item] for row, item in enumerate(reference) if item in place}
     if len(exact) == len(reference): return exact
@@ -32,7 +40,7 @@ def _counterparts(reference: Sequence[ImageId], other: Sequence[ImageId]) -> dic
     if len(ours) < len(reference) or len(theirs) < len(other): return exact
     return {row: theirs[tail] for tail, row in ours.items() if tail in theirs and _nested(reference[row], other[theirs[tail]])}
 
-# %% ../../nbs/results/pairing.ipynb #85c5d8cd
+# %% ../../nbs/results/pairing.ipynb #1dc6d2d6
 def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
               sides: Sequence[str] = ('the reference', 'the candidate'), part: bool = False) -> list[int]:
     "For each id in `reference`, which may be only a `part` of `other`, its row there. `sides` is what an error calls the two."
@@ -42,6 +50,7 @@ def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
     only = [item for row, item in enumerate(reference) if row not in rows], [item for row, item in enumerate(other) if row not in found]
     differences = '; '.join(f'only {side} has {first_few(items)}' for side, items in zip(sides, only, strict=True) if items)
     fix = 'Run both on the same data.' if rows else 'Give both the same kind of id: paths with their extensions, or indices.'
+    if rows and 0 in only[0] + only[1] and all(len(items) == 1 for items in only): fix = 'If one counts from 1, number its ids from 0.'
     raise ValueError(f'The two sides do not cover the same images: {differences}. {fix}')
 
 # %% ../../nbs/results/pairing.ipynb #980b14ea

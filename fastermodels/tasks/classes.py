@@ -4,12 +4,14 @@
 
 # %% auto #0
 __all__ = ['A', 'class_answers', 'is_right', 'names_in', 'name_of_class', 'table_answers', 'aligned', 'ClassRow', 'PerClass',
-           'class_rows']
+           'class_rows', 'class_section']
 
-# %% ../../nbs/tasks/classes.ipynb #98b0c5d2
+# %% ../../nbs/tasks/classes.ipynb #c12c3ad0
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from html import escape
+from math import floor, log2
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +21,7 @@ from ..core.display import Shown, Table, p_value
 from ..core.files import PathLike
 from ..core.messages import first_few
 from ..data.labels import model_classes, name_index
-from ..data.tables import check_strangers, read_predictions
+from ..data.predictions import check_strangers, read_predictions
 from ..stats.flips import ALPHA, holm, mcnemar_p
 from .protocol import Answers
 from .statistics import Columns
@@ -133,7 +135,7 @@ def aligned(reference: A, rows: Sequence[int], candidate: A) -> tuple[A, A]:
     if 'targets' not in reference.columns: raise ValueError('A run that stopped early needs a reference with labels. Add them.')
     return reference.changed(class_names=names_in(reference) or theirs.facts.get('class_names')), _completed(theirs, ours)
 
-# %% ../../nbs/tasks/classes.ipynb #3d2f14b5
+# %% ../../nbs/tasks/classes.ipynb #b23bbf49
 @dataclass(frozen=True)
 class ClassRow:
     "The images with one label. `delta` is in points."
@@ -146,6 +148,17 @@ class ClassRow:
     p_holm: float | None
     harmed: bool
 
+# %% ../../nbs/tasks/classes.ipynb #5f177e80
+def _finding(rows: Sequence[ClassRow]) -> str:
+    "What the tests of all the classes come to."
+    if rows[0].p is None: return 'not tested, since the run stopped early'
+    least = floor(log2(2 * len(rows) / ALPHA)) + 1
+    too_small = sum(row.n < least and not row.harmed for row in rows)
+    if too_small == len(rows): return f'too few images were seen to tell whether a class is harmed; each needs at least {least}'
+    found = f'{sum(row.harmed for row in rows):,} of {len(rows):,} classes harmed beyond chance'
+    return f'{found}; of {too_small:,}, too few images were seen to tell (under {least})' if too_small else found
+
+# %% ../../nbs/tasks/classes.ipynb #6a9f3f1a
 @dataclass(frozen=True, repr=False)
 class PerClass(Shown, Sequence[ClassRow]):
     "One row for each class that has images: the harmed ones first, then by their loss."
@@ -165,10 +178,8 @@ class PerClass(Shown, Sequence[ClassRow]):
         cells = [[row.name, 'yes' if row.harmed else '', f'{row.n:,}', f'{row.lost:,}', f'{row.gained:,}', f'{row.delta:+.2f}',
                   p_value(row.p_holm)] for row in shown]
         rest = [f'The first {len(shown)} of {len(self):,} classes are shown.'] if len(shown) < len(self) else []
-        found = f'{harmed:,} of {len(self):,} classes harmed beyond chance'
-        if self._rows[0].p is None: found = 'not tested, since the run stopped early'
         return [Table(['class', 'harmed', 'images', 'lost', 'gained', 'delta', 'Holm p'], cells,
-                      f'{self.candidate}: {found}', rest, text_columns=2)]
+                      f'{self.candidate}: {_finding(self)}', rest, text_columns=2)]
 
 # %% ../../nbs/tasks/classes.ipynb #ddfe7d53
 def class_rows(name: str, reference: Answers, candidate: Answers, stopped: bool = False) -> PerClass:
@@ -185,3 +196,9 @@ def class_rows(name: str, reference: Answers, candidate: Answers, stopped: bool 
             for index, n, down, up, raw, corrected in columns]
     if stopped: rows = [replace(row, p=None, p_holm=None, harmed=False) for row in rows]
     return PerClass(name, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))))
+
+# %% ../../nbs/tasks/classes.ipynb #73c2a1ae
+def class_section(tables: Sequence[PerClass]) -> list[str]:
+    "The part of a report about classes, as HTML."
+    shown = [table._repr_html_() if table[0].harmed else f'<p>{escape(table.candidate)}: {_finding(table)}.</p>' for table in tables]
+    return ['<h2>Which classes pay</h2>', *shown]

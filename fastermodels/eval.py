@@ -6,7 +6,7 @@
 __all__ = ['predictions', 'correct_vector', 'wilson', 'paired_delta', 'PairedDelta', 'agreement', 'params', 'macs',
            'peak_activation_bytes']
 
-# %% ../nbs/eval.ipynb #c2fc0580
+# %% ../nbs/eval.ipynb #6ed33d64
 from array import array
 from collections import Counter
 from collections.abc import Iterator
@@ -14,11 +14,13 @@ from typing import Any, cast
 
 import numpy as np
 
+from .core.messages import warn
 from .cost.counts import macs, params, peak_activation_bytes  # noqa: F401
 from .data.batches import Batch
 from .data.items import Items
 from .data.labels import Classes
 from .data.loaders import refuse_shuffling
+from .data.shards import warn_of_share
 from .runtimes.registry import Device
 from .scoring.loop import Pass, open_pass, outcomes
 from .scoring.settings import REFERENCE, Settings
@@ -29,7 +31,7 @@ from .tasks.statistics import Columns
 
 _all_ = ['wilson', 'paired_delta', 'PairedDelta', 'agreement', 'params', 'macs', 'peak_activation_bytes']
 
-# %% ../nbs/eval.ipynb #ff56753a
+# %% ../nbs/eval.ipynb #635df3ef
 class _Predicting(Classification):
     "Classification with only the predictions kept."
     def score(self, outputs: ClassOutputs, batch: Batch) -> Columns: return {'predictions': outputs.choices.predictions}
@@ -45,9 +47,14 @@ def _open(task: Classification, model: Any, dl: Any, device: Device, allow_shuff
     return open_pass(task, {REFERENCE: model}, items, Settings(device, alone=True, own_errors=True))
 
 def _rows(run: Pass) -> Iterator[Columns]:
+    notes, seen = run.tallies[REFERENCE].notes, 0
     for outcome in outcomes(run, run.items.batches()):
         if outcome.refusals: raise outcome.refusals[REFERENCE]
+        notes |= outcome.notes[REFERENCE]
+        seen += len(outcome.parts[REFERENCE]['indices'])
         yield outcome.parts[REFERENCE]
+    warn_of_share(run.items.source, seen)
+    if 'overflow' in notes: warn(f"{notes['precision']} {notes['overflow']}")
 
 # %% ../nbs/eval.ipynb #e3c80374
 def predictions(

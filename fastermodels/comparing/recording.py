@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['record_pass']
 
-# %% ../../nbs/comparing/recording.ipynb #8294c33b
+# %% ../../nbs/comparing/recording.ipynb #ff9c033f
 from collections.abc import Mapping
 from dataclasses import replace
 from secrets import token_hex
@@ -22,14 +22,21 @@ from ..data.datasets import describe_transform
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
 from ..scoring.loop import Pass, run_pass
+from ..scoring.samples import length_note
 from ..scoring.settings import REFERENCE, Side
 from ..tasks.protocol import Figures
 from ..tasks.statistics import Columns
 
-# %% ../../nbs/comparing/recording.ipynb #7fbea992
+# %% ../../nbs/comparing/recording.ipynb #53f4354d
 def _preprocessing(run: Pass) -> dict[str, Any]:
     inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(run.sample)]
     return {'inputs': inputs, 'transform': describe_transform(run.items.source)}
+
+def _notes(run: Pass, side: Side, columns: Columns, costs: Mapping[str, Any]) -> dict[str, str]:
+    tally = run.tallies[side]
+    notes = costs['notes'] | tally.notes | tally.task.notes(columns)
+    if 'macs' in costs and (length := length_note(run.sample)): notes['macs'] = f"{length} {notes.get('macs', '')}".strip()
+    return notes
 
 def _record(run: Pass, side: Side, name: str, columns: Columns, stream: str | None) -> Evaluation:
     runner, indices = run.tallies[side].runner, columns['indices']
@@ -37,8 +44,10 @@ def _record(run: Pass, side: Side, name: str, columns: Columns, stream: str | No
     offered = len(run.items.indices) if run.stopper else None
     if side.is_reference and len(indices) == offered: offered = None
     costs = costs_of(runner, run.sample, min(run.batch_size, runner.limits.most or run.batch_size))
-    return Evaluation(name, tuple(run.items.ids(indices.tolist())), kept, facts, _preprocessing(run), run.task, indices, stream, offered,
-                      runner.fingerprint, **costs)
+    identity = runner.identity or runner.identify()  # some models are known only once they have run
+    costs['notes'] = _notes(run, side, columns, costs)
+    return Evaluation(name, tuple(run.items.ids(indices.tolist())), kept, facts, _preprocessing(run), run.task.recorded(run.sample),
+                      indices, stream, offered, identity.fingerprint if identity else None, **costs)
 
 # %% ../../nbs/comparing/recording.ipynb #032bad64
 def _contrast(run: Pass, side: Side, columns: Mapping[Side, Columns]) -> Figures:

@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Batches', 'Items', 'data_digest', 'fetch']
 
-# %% ../../nbs/data/items.ipynb #5768c8f6
-from collections import Counter
+# %% ../../nbs/data/items.ipynb #1f821951
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import Any
@@ -14,19 +13,15 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Inputs, take_rows
-from ..core.messages import first_few, progress_bar
-from .batches import Batch, Split, count_images, split_batch
+from ..core.messages import progress_bar
+from .batches import Batch, Split, SteadySplit, count_images, item_name, split_batch
 from .datasets import ImageId, contents_checksum, describe_transform, image_ids
-from .loaders import as_loader, check_total, inner_loader, read_batches, refuse_shards, shuffle_cause
+from .loaders import as_loader, check_total, inner_loader, read_batches, shuffle_cause
 from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
+from .shards import check_distinct, check_sampler, refuse_shards
+from .streams import each_once
 
-# %% ../../nbs/data/items.ipynb #b99f81b0
-def _refuse_repeats(ids: Sequence[ImageId]) -> None:
-    if repeated := [item for item, count in Counter(ids).items() if count > 1]:
-        raise ValueError(f'The dataloader gives some images more than once ({first_few(repeated)}), which would distort the accuracy '
-                         'and its interval. Use a sampler that gives each image once.')
-
-# %% ../../nbs/data/items.ipynb #cfde929a
+# %% ../../nbs/data/items.ipynb #8de29639
 Batches = Iterator[tuple[Sequence[int], Batch]]  # each with the indices of its items
 
 class Items:
@@ -36,20 +31,21 @@ class Items:
     _ids: Sequence[ImageId] | None = None
 
     def __init__(self, dl: Any, split: Split = split_batch, item: str = 'image', as_they_come: bool = False) -> None:
-        self.split, self.item = split, item
+        self.split, self.item = SteadySplit(split), item
         self.loader = as_loader(dl)
         self.source = inner_loader(self.loader)
+        refuse_shards(self.source, item)
         if not as_they_come: self._draw_plan()
+        if self.plan is None: check_sampler(self.source, item)
 
     def _draw_plan(self) -> None:
         self.loader, self.source = self.source, planned_loader(self.source)
-        refuse_shards(self.source)
         self.plan = draw_plan(self.loader)
         self.shuffled = self.plan is None and shuffle_cause(self.source) is not None
         if self.plan is None: return
         self._ids = image_ids(self.source.dataset)
         check_total(self.source, len(self.indices))
-        _refuse_repeats(self.ids(self.indices))
+        check_distinct(self.source.dataset, self.indices, self.ids(self.indices), self.item)
 
     @property
     def indices(self) -> list[int]: return [index for batch in self.plan or () for index in batch]
@@ -58,18 +54,20 @@ class Items:
         return list(indices) if self._ids is None else [self._ids[index] for index in indices]
 
     def batches(self, plan: Plan | None = None) -> Batches:
-        "Each batch of the loader, or of another `plan`."
-        if self.plan is None: return ((batch.ids, batch) for batch in read_batches(self.loader, self.split, self.item))
-        return _planned_batches(self, self.plan if plan is None else plan)
+        "Each batch of the loader, or of another `plan` if it can follow one."
+        if self.plan is not None: return _planned_batches(self, self.plan if plan is None else plan)
+        batches = read_batches(self.loader, self.split, self.item)
+        if plan is None: batches = each_once(batches, self.loader, self.item)
+        return ((batch.ids, batch) for batch in batches)
 
-# %% ../../nbs/data/items.ipynb #b2f6ce2b
+# %% ../../nbs/data/items.ipynb #07e16f3d
 def _planned_batches(items: Items, plan: Plan) -> Batches:
     with progress_bar(len(plan)) as bar:
         for indices, raw in follow_plan(items.loader, plan):
             inputs, labels = items.split(raw, getattr(items.loader, 'n_inp', 1))
-            batch = Batch(inputs, labels, items.ids(indices), items.item)
+            batch = Batch(inputs, labels, items.ids(indices), item_name(inputs, items.item))
             if (n := count_images(inputs)) != len(batch):
-                raise ValueError(f'The dataloader made a batch of {n} from the {len(batch)} {items.item}s that start at {batch.name(0)}, '
+                raise ValueError(f'The dataloader made a batch of {n} from the {len(batch)} {batch.item}s that start at {batch.name(0)}, '
                                  f'so it is unclear which is which. {NO_PLAN}')
             yield indices, batch
             bar.update()

@@ -6,14 +6,14 @@
 __all__ = ['Classes', 'AMBIGUOUS', 'class_name', 'data_classes', 'model_classes', 'name_index', 'head_indices', 'read_labels',
            'LabelMap']
 
-# %% ../../nbs/data/labels.ipynb #5fe56e34
+# %% ../../nbs/data/labels.ipynb #23c71eeb
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
-from ..core.arrays import is_tensor, to_numpy
+from ..core.arrays import PerItem, is_tensor, to_numpy
 from ..core.messages import brief, first_few
 from .batches import LABEL_KEYS, Batch
 
@@ -78,19 +78,22 @@ def head_indices(data_names: Sequence[str], head_names: Sequence[str]) -> np.nda
         raise ValueError(f'`classes` lists {first_few(repeated)} more than once, so the label is ambiguous. Give each class its own name.')
     return np.array([index[name] for name in data_names])
 
-# %% ../../nbs/data/labels.ipynb #9f5fbaec
+# %% ../../nbs/data/labels.ipynb #e939e735
 def _label_array(batch: Batch) -> np.ndarray:
     labels = batch.labels
     if labels is None:
         raise ValueError(f'The batches have no labels. Yield `(x, y)` or a dict with one of the keys {LABEL_KEYS}, or use `predictions`.')
-    if isinstance(labels, (list, tuple)) and labels and is_tensor(labels[0]):
+    first = labels[0] if isinstance(labels, (list, tuple)) and labels else labels
+    if isinstance(first, Mapping):
+        raise ValueError(f'The labels are dicts of {first_few(first)}, as for a detector, and not classes. Give each item one class id.')
+    if first is not labels and is_tensor(first):
         # torch collates a Python list per image into one tensor per position
-        labels = np.stack([to_numpy(part) for part in labels], axis=-1)
+        labels = np.stack([to_numpy(part) for part in labels], axis=0 if isinstance(labels, PerItem) else -1)
     array = to_numpy(labels)
     if array.dtype == object: array = np.array(array.tolist())
     if array.shape[:1] != (len(batch),):
-        raise ValueError(f'A batch of {len(batch)} images has labels of shape {array.shape}. Give each image one label; if these are '
-                         'single images rather than batches, wrap them in a DataLoader.')
+        raise ValueError(f'A batch of {len(batch)} {batch.item}s has labels of shape {array.shape}. Give each one label; if these are '
+                         f'single {batch.item}s rather than batches, wrap them in a DataLoader.')
     return array.reshape(len(batch)) if array.size == len(batch) else array
 
 # %% ../../nbs/data/labels.ipynb #9013f73b

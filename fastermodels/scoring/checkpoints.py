@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['FORMAT', 'Progress', 'checksum', 'stored_name', 'save_progress', 'load_progress', 'difference', 'other_run']
 
-# %% ../../nbs/scoring/checkpoints.ipynb #3287e59f
+# %% ../../nbs/scoring/checkpoints.ipynb #d3a3d505
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,26 +22,31 @@ from ..data.plans import Plan
 from .settings import REFERENCE, Side
 from ..tasks.statistics import Columns
 
-# %% ../../nbs/scoring/checkpoints.ipynb #19c3d402
+# %% ../../nbs/scoring/checkpoints.ipynb #aa45305b
 @dataclass(frozen=True)
 class Progress:
     "The state of a pass after some whole batches."
     identity: Mapping[str, Any]  # what must be the same for it to go on
     plan: Plan | None
     checksums: list[int]         # one for each batch that is done
-    columns: Mapping[Side, Columns]
+    columns: Mapping[Side, Columns]  # of a model with an error, the rows before it
     errors: Mapping[Side, str]
+    notes: Mapping[Side, dict[str, str]] = field(default_factory=dict)
+    sample_batch: int = 0        # the one with the longest text
 
 def checksum(batch: Batch) -> int:
     "A number that changes with the inputs or the labels of `batch`."
-    arrays = arrays_in(batch.inputs) if batch.labels is None else [*arrays_in(batch.inputs), batch.labels]
+    labels = [] if batch.labels is None else arrays_in(batch.labels) or [batch.labels]
+    arrays = [*arrays_in(batch.inputs), *labels]
     value = 0
     for array in map(to_numpy, arrays):
         value = zlib.crc32(repr(array.tolist()).encode() if array.dtype == object else np.ascontiguousarray(array).data, value)
     return value
 
-# %% ../../nbs/scoring/checkpoints.ipynb #994b19cd
-FORMAT = Format('checkpoint', version=1)
+# %% ../../nbs/scoring/checkpoints.ipynb #676163a7
+_ADDED_IN_V2 = {'notes': [], 'sample_batch': 0}
+_V1 = Format('checkpoint', version=1)
+FORMAT = Format('checkpoint', version=2, upgrades=(lambda stored: stored | _ADDED_IN_V2,))
 _V1_DEFAULTS = {'task': 'classification'}  # what an identity leaves unsaid
 
 def stored_name(side: Side) -> str | None: return None if side.is_reference else side.name
@@ -53,13 +58,17 @@ def save_progress(path: PathLike, progress: Progress) -> None:
     errors = [(stored_name(side), error) for side, error in progress.errors.items()]
     identity = {key: value for key, value in progress.identity.items() if (key, value) not in _V1_DEFAULTS.items()}
     body = {'identity': identity, 'plan': plan, 'checksums': progress.checksums, 'columns': columns, 'errors': errors}
-    try: FORMAT.save(path, body)
+    notes = [(stored_name(side), notes) for side, notes in progress.notes.items() if notes]
+    added = {'notes': notes, 'sample_batch': progress.sample_batch}
+    form, body = (_V1, body) if added == _ADDED_IN_V2 else (FORMAT, body | added)
+    try: form.save(path, body)
     except OSError as error: warn(f"The checkpoint '{path}' could not be written ({error.strerror or error}). The run goes on without it.")
 
 def _progress(stored: dict[str, Any]) -> Progress:
     def by_side(pairs: list[Any]) -> dict[Side, Any]: return {REFERENCE if name is None else Side(name): value for name, value in pairs}
     plan = stored['plan'] and [part.tolist() for part in np.split(stored['plan']['indices'], stored['plan']['sizes'].cumsum()[:-1])]
-    return Progress(_V1_DEFAULTS | stored['identity'], plan, stored['checksums'], by_side(stored['columns']), by_side(stored['errors']))
+    columns, errors, notes = (by_side(stored[key]) for key in ('columns', 'errors', 'notes'))
+    return Progress(_V1_DEFAULTS | stored['identity'], plan, stored['checksums'], columns, errors, notes, stored['sample_batch'])
 
 def load_progress(path: PathLike) -> Progress | None:
     "The checkpoint at `path`, or `None` if there is none yet."

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Team', 'working_together']
 
-# %% ../../nbs/scoring/ranks.ipynb #4574a1b7
+# %% ../../nbs/scoring/ranks.ipynb #0bb52bd8
 import atexit, os, pickle
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 # %% ../../nbs/scoring/ranks.ipynb #b644829e
@@ -45,28 +45,41 @@ class _Ranks(Team):
         self.ended = bool(failure)
         return values
 
-# %% ../../nbs/scoring/ranks.ipynb #1885a856
-def _join(device: Any) -> None:
-    import torch
+# %% ../../nbs/scoring/ranks.ipynb #90ac2426
+def _join(on_gpu: bool) -> None:
     from torch import distributed
     if distributed.is_initialized(): return
     if not {'RANK', 'WORLD_SIZE', 'MASTER_ADDR'} <= os.environ.keys():
         raise ValueError('A distributed run needs its ranks. Start it with `torchrun --nproc-per-node N ...`, or run it without.')
-    on_gpu = str(device).startswith('cuda')
-    if on_gpu: torch.cuda.set_device(int(str(device).partition(':')[2] or os.environ.get('LOCAL_RANK', '0')))
-    distributed.init_process_group('nccl' if on_gpu else 'gloo')
+    distributed.init_process_group('cpu:gloo,cuda:nccl' if on_gpu and distributed.is_nccl_available() else 'gloo')
     atexit.register(lambda: distributed.destroy_process_group() if distributed.is_initialized() else None)
 
+# %% ../../nbs/scoring/ranks.ipynb #d3c08079
+def _own_gpu(device: Any) -> int | None:
+    "The GPU that this rank should work on, if it needs one."
+    import torch
+    from torch import distributed
+    kind, _, index = str(device).partition(':')
+    only_nccl = distributed.is_initialized() and distributed.get_backend() in ('nccl', 'cuda:nccl')
+    if not (kind == 'cuda' or only_nccl) or not torch.cuda.is_available(): return None
+    if kind == 'cuda' and index.isdecimal(): return int(index)
+    rank = os.environ.get('LOCAL_RANK') or (distributed.get_rank() if distributed.is_initialized() else os.environ.get('RANK', 0))
+    return torch.cuda.current_device() or int(rank) % torch.cuda.device_count()
+
+# %% ../../nbs/scoring/ranks.ipynb #a4edb403
 @contextmanager
 def working_together(distributed: bool, device: Any) -> Iterator[Team]:
     "The team for one call. An error inside it on any rank is raised on all."
     if not distributed:
         yield Team()
         return
-    _join(device)
-    team = _Ranks()
-    try: yield team
-    except (Exception, KeyboardInterrupt) as error:
-        if not team.ended: team.exchange(_Failure(_portable(error)))
-        raise
-    team.exchange(None)
+    import torch
+    gpu = _own_gpu(device)
+    with nullcontext() if gpu is None else torch.cuda.device(gpu):
+        _join(on_gpu=gpu is not None)
+        team = _Ranks()
+        try: yield team
+        except (Exception, KeyboardInterrupt) as error:
+            if not team.ended: team.exchange(_Failure(_portable(error)))
+            raise
+        team.exchange(None)

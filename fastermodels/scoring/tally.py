@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['calls_on', 'Tally']
 
-# %% ../../nbs/scoring/tally.ipynb #b1b06e60
-from collections.abc import Iterator
+# %% ../../nbs/scoring/tally.ipynb #5104b083
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,18 +38,29 @@ def calls_on(runner: Runner, batch: Batch, own_errors: bool = False) -> Iterator
         error.add_note(hint)
         raise
 
-# %% ../../nbs/scoring/tally.ipynb #96b6c2e4
+# %% ../../nbs/scoring/tally.ipynb #ff9ecbac
 @dataclass
 class Tally:
     "The rows of one model, batch by batch."
     runner: Runner
     task: Task  # as it was made for this model
     parts: list[Columns] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)
 
-    def keep(self, part: Columns) -> None:
-        "Add rows, which another process may have scored."
+    @cached_property
+    def precision(self) -> str | None: return self.runner.precision_note()
+
+    def notes_on(self, batch: Batch) -> dict[str, str]:
+        "What the record should say of the precision in which `batch` ran."
+        if not self.precision or 'overflow' in self.notes: return {}
+        overflow = self.runner.overflow(batch.inputs)
+        return {'precision': self.precision} | ({'overflow': overflow} if overflow else {})
+
+    def keep(self, part: Columns, notes: Mapping[str, str] | None = None) -> None:
+        "Add rows, which another process may have scored. The first note on a subject stands."
         if self.parts and (change := self.task.change_between(self.parts[0], part)):
             raise ValueError(f"{change}: it changes at index {part['indices'][0]} of the data. Give every batch the same form.")
+        for subject, note in (notes or {}).items(): self.notes.setdefault(subject, note)
         self.parts.append(part)
 
     def joined(self, count: int | None = None) -> Columns:

@@ -5,26 +5,27 @@
 # %% auto #0
 __all__ = ['FasterModel']
 
-# %% ../../nbs/publish/model.ipynb #21ee7d20
+# %% ../../nbs/publish/model.ipynb #a07f39da
 import json, shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import torch
 
-from ..core.arrays import arrays_in
+from ..core.arrays import arrays_in, is_array
 from ..core.files import PathLike
+from ..core.messages import warn
 from ..cost.counts import sample_inputs
-from ..data.batches import count_images
-from ..parity.golden_files import GoldenFile
+from ..data.batches import LABEL_KEYS, count_images
 from .cards import CARD_OPTIONS, carry_card
 from .hub import download, is_hub_id, upload
-from .saving import Compared, joined, write_artifact
+from .probing import stored_probes, whole_output
+from .saving import Compared, write_artifact
 from .staging import staged
 from ..results.comparison import Comparison
-from ..runtimes.artifacts import CARD, LOG, PROBE, RECORD, TWIN, Manifest, is_artifact, whole_artifact
+from ..runtimes.artifacts import CARD, LOG, RECORD, TWIN, Manifest, is_artifact, whole_artifact
 from ..runtimes.protocol import Device, Runner, Wrapper, same_model
 from ..runtimes.registry import claim_of
 
@@ -34,6 +35,41 @@ class _Outputs(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name not in self: raise AttributeError(name)
         return self[name]
+
+# %% ../../nbs/publish/model.ipynb #05d73487
+class _Listed(tuple[Any, ...]):
+    "Outputs in the model's order, and by name as keys and as attributes."
+    _named: dict[str, Any]
+
+    @classmethod
+    def of(cls, named: dict[str, Any]) -> Self:
+        listed = cls(named.values())
+        listed._named = named
+        return listed
+
+    def __getitem__(self, key: Any) -> Any: return self._named[key] if isinstance(key, str) else super().__getitem__(key)
+    def keys(self) -> Any: return self._named.keys()
+    def items(self) -> Any: return self._named.items()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get('_named', ()): raise AttributeError(name)
+        return self._named[name]
+
+def _for_the_caller(output: Any, is_listed: bool) -> Any:
+    if type(output) is not dict: return output[0] if is_listed and len(arrays_in(output)) == 1 else output
+    if is_listed and len(output) == 1: return next(iter(output.values()))
+    return _Listed.of(output) if is_listed and 'logits' not in output else _Outputs(output)
+
+# %% ../../nbs/publish/model.ipynb #0fe5cffe
+def _check_names(named: dict[str, Any], saved: Sequence[str]) -> None:
+    "Refuse or warn unless the arrays in `named` are the inputs of a file that was `saved` with these."
+    arrays = [name for name, value in named.items() if is_array(value) and name not in LABEL_KEYS]
+    if not set(arrays) & set(saved): return  # its runtime may know them by other names
+    if missing := [name for name in saved if name not in named]:
+        raise ValueError(f'The model was saved with the inputs {list(saved)}, and needs {missing[0]!r} too. Pass it, or save the model '
+                         'with a sample that lacks it.')
+    if unused := [name for name in arrays if name not in saved]:
+        warn(f'The model was saved with the inputs {list(saved)}, and ignores {unused}. If it needs those, save it with them in `sample`.')
 
 # %% ../../nbs/publish/model.ipynb #69c88c58
 def _compared(comparison: Any, name: str | None) -> Compared | None:
@@ -45,12 +81,12 @@ def _compared(comparison: Any, name: str | None) -> Compared | None:
         raise ValueError(f'name must be one of the candidates {list(comparison)}, not {name!r}.')
     return Compared(comparison, name)
 
-# %% ../../nbs/publish/model.ipynb #059809f2
+# %% ../../nbs/publish/model.ipynb #ccbd8e20
 def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, options: dict[str, Any]) -> None:
-    if has_record or (target/CARD).is_file(): carry_card(old, stage, options)
+    if has_record or (old/CARD).is_file(): carry_card(old, stage, options)
     if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
 
-# %% ../../nbs/publish/model.ipynb #c0307372
+# %% ../../nbs/publish/model.ipynb #83ee8de9
 class FasterModel(torch.nn.Module, Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
     class_names: list[str] | None
@@ -77,6 +113,7 @@ class FasterModel(torch.nn.Module, Wrapper):
         self.preprocessing = preprocessing
         self._sample = sample_inputs(sample)
         self._folder: Path | None = None  # of the artifact that was last saved or loaded
+        self._saved_names: list[str] = []  # of the inputs of a model that was loaded
 
     def _inside(self) -> Any: return self._first if self._first.model is self.model else self.model
     def _runner(self) -> Runner: return claim_of(self).open()
@@ -88,15 +125,15 @@ class FasterModel(torch.nn.Module, Wrapper):
 
     def forward(
         self,
-        *inputs: Any,  # a batch of any size, as tensors or arrays
+        *inputs: Any,  # a batch of any size, as tensors or arrays, in the order of the sample that it was saved with
         **named: Any,  # or the same by name
     ) -> Any:
-        "The model's output, as tensors. This is what calling it runs."
+        "All the model's outputs, as tensors. This is what calling it runs."
         if inputs and named: raise ValueError('Give the inputs by position or by name, not both.')
+        if self._saved_names and len(inputs) == 1 and isinstance(inputs[0], Mapping): return self.forward(**inputs[0])
+        _check_names(named, self._saved_names)
         runner = self._runner()
-        output = joined(list(runner.outputs(inputs or named, count_images(inputs or named))))
-        if type(output) is dict: return _Outputs(output)
-        return output[0] if runner.lists_outputs and len(arrays_in(output)) == 1 else output
+        return _for_the_caller(whole_output(runner, inputs or named, count_images(inputs or named)), runner.lists_outputs)
 
     def save_pretrained(
         self,
@@ -116,7 +153,7 @@ class FasterModel(torch.nn.Module, Wrapper):
             comparison = Comparison.load(own/RECORD)
             name = name or manifest.candidate
             if TWIN in manifest.files: onnx_twin = onnx_twin or own/TWIN
-            if not (target/CARD).is_file(): old = own
+        if self._folder and not (target/CARD).is_file(): old = self._folder
         compared = _compared(comparison, name)
         if card and not compared: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
         with staged(target, force) as stage:
@@ -138,9 +175,11 @@ class FasterModel(torch.nn.Module, Wrapper):
         "Load an artifact. A file that was changed, cut short or lost is refused by name."
         folder = download(str(source), trust, revision=revision, token=token) if is_hub_id(source) else Path(source).expanduser()
         manifest = Manifest.read(folder)
-        model = cls(claim_of(folder, device), tuple(GoldenFile(folder/PROBE).take('input', None)),
-                    class_names=manifest.class_names, preprocessing=manifest.preprocessing)
+        runner = claim_of(folder, device).open()
+        sample = stored_probes(folder, manifest, runner)[0].inputs
+        model = cls(runner, sample, class_names=manifest.class_names, preprocessing=manifest.preprocessing)
         model._folder = folder.resolve()
+        model._saved_names = list(sample) if isinstance(sample, dict) else []
         return model
 
     def push_to_hub(

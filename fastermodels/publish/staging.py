@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['files_in', 'staged']
 
-# %% ../../nbs/publish/staging.ipynb #cd7d6c0e
-import ctypes, os, shutil, sys
+# %% ../../nbs/publish/staging.ipynb #525a8608
+import ctypes, errno, os, shutil, sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from secrets import token_hex
 
-from ..core.files import WouldOverwrite
+from ..core.files import WouldOverwrite, hold, new_part
 from ..runtimes.artifacts import CARD, MANIFEST, PLOT, Manifest, is_artifact
 
 # %% ../../nbs/publish/staging.ipynb #8d8a538c
@@ -70,14 +69,31 @@ def _put_in_place(stage: Path, folder: Path, force: bool) -> None:
         (folder/name).parent.mkdir(parents=True, exist_ok=True)
         (stage/name).replace(folder/name)
 
-# %% ../../nbs/publish/staging.ipynb #edf87c56
+# %% ../../nbs/publish/staging.ipynb #21d186dc
+@contextmanager
+def _new_stage(folder: Path) -> Iterator[Path]:
+    stage = new_part(folder)
+    stage.mkdir(parents=True)
+    with ExitStack() as undo:
+        undo.callback(shutil.rmtree, stage, ignore_errors=True)
+        if os.name == 'posix':
+            descriptor = os.open(stage, os.O_RDONLY)
+            undo.callback(os.close, descriptor)
+            hold(descriptor)
+        yield stage
+
+# %% ../../nbs/publish/staging.ipynb #f9a2a3b1
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+
 @contextmanager
 def staged(folder: Path, force: bool) -> Iterator[Path]:
     "An empty folder, whose files become those of `folder` if all goes well."
     if folder.exists() and not folder.is_dir(): raise ValueError(f"'{folder}' is a file. Give a folder.")
-    stage = folder.with_name(f'.{folder.name[:100]}.{token_hex(4)}.part')
-    stage.mkdir(parents=True)
     try:
-        yield stage
-        _put_in_place(stage, folder, force)
-    finally: shutil.rmtree(stage, ignore_errors=True)
+        with _new_stage(folder) as stage:
+            yield stage
+            _put_in_place(stage, folder, force)
+    except OSError as error:
+        if error.errno not in _DISK_FAULTS: raise
+        raise OSError(error.errno, f"The artifact could not be written to '{folder}': {error.strerror}. What was there is as it was. "
+                                   'Make room on that disk, or choose a folder on another.') from error

@@ -86,7 +86,7 @@ class _Opening(Runtime):
 
     def parts(self, model: Any) -> Iterable[object]: return model.modules() if hasattr(model, 'modules') else ()
 
-# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #cb695926
+# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #c6f068d6
 PT2 = ModelFormat('pt2', 'model.pt2')
 TORCHSCRIPT = ModelFormat('torchscript', 'model.pt')
 
@@ -111,7 +111,7 @@ class Torch(_Opening):
         return partial(trace_module, runner.model)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
-        from fastermodels.runtimes.pytorch.files import write_torch
+        from fastermodels.runtimes.pytorch.writing import write_torch
         written = write_torch(runner, inputs, folder/PT2.file, folder/TORCHSCRIPT.file)
         stamp(written, runner.fingerprint)
         return PT2 if written.name == PT2.file else TORCHSCRIPT

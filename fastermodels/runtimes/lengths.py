@@ -53,18 +53,19 @@ def _rows_answered(runner: Runner, inputs: Inputs) -> tuple[int, ...] | None:
         try: return plain_outputs(runner(inputs))[0].shape[:1]
         except Exception: return None  # the model's own way of saying no
 
-# %% ../../nbs/runtimes/lengths.ipynb #263a23dd
+# %% ../../nbs/runtimes/lengths.ipynb #a90b9dba
 @dataclass(frozen=True)
 class Length:
     "Axes that a model takes at several sizes."
     axes: Axes
     size: int                # in the sample
-    others: tuple[int, ...]  # that it was seen to take, the longer first
+    others: tuple[int, ...]  # that it was seen to take
 
 def _tries(size: int, may_grow: bool) -> Iterator[list[int]]:
     if may_grow: yield [size + 7, 2 * size]
     elif size < 3: yield [size + 1]
     yield [shorter for shorter in (size // 2, size - 1) if shorter > 1]
+    if may_grow: yield [far for far in (128, 64, 32) if far > 2 * size + 7]
 
 def first_item(inputs: Inputs, n: int) -> Inputs:
     "A batch of the same size, with the first item in every row."

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['taken_keys', 'are_names', 'is_plain', 'wrapped', 'exported', 'traced']
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #b8bc14d3
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #3b16fe36
 import inspect, keyword, sys, warnings
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import torch
@@ -32,14 +31,19 @@ def are_names(keys: Collection[Any]) -> bool:
     "Whether Python takes all these `keys` as the names of arguments."
     return all(isinstance(key, str) and key.isidentifier() and not keyword.iskeyword(key) and key != 'self' for key in keys)
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #014a67a9
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #2b7d040f
 def is_plain(output: Any) -> bool: return isinstance(output, torch.Tensor) or type(output) in (tuple, list, dict)
 
 def _as_plain(output: Any) -> Any:
     if is_plain(output): return output
     if hasattr(output, '_asdict'): output = output._asdict()
     named = output if isinstance(output, dict) else vars(output)
-    return {key: value for key, value in named.items() if is_plain(value) and arrays_in(value)}
+    plain = {}
+    for key, value in named.items():
+        if not (is_plain(value) and arrays_in(value)): continue
+        if is_array(value) or not torch.jit.is_tracing(): plain[key] = value
+        else: plain |= {f'{key}.{i}': tensor for i, tensor in enumerate(arrays_in(value))}
+    return plain
 
 def wrapped(model: Any, names: Sequence[str], keys: Sequence[str] = ()) -> nn.Module:
     "A module with plain outputs, whose arguments have these `names`. `model` gets them under these `keys`, or else by position."
@@ -87,15 +91,11 @@ def _singles_out_one(value: Any) -> bool:
     node = value.node()
     return node.kind() in ('aten::gt', 'aten::le', 'aten::eq', 'aten::ne') and node.inputsAt(1).toIValue() == 1
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #38e27cdf
-@cache
-def _checks() -> Any:
-    return torch.jit.CompilationUnit('''
-def same(value: Tensor, seen: Tensor) -> Tensor:
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #1fcc765a
+def _same(value: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
     if bool((value != seen).any()):
-        raise RuntimeError("The model takes another path for inputs of this shape, and its file does not hold that path.")
+        raise RuntimeError('The model takes another path for inputs of this shape, and its file does not hold that path.')
     return value
-''')
 
 _CONVERSIONS = (torch.Tensor.__bool__, torch.Tensor.__int__, torch.Tensor.__index__, torch.Tensor.__float__, torch.Tensor.item)
 
@@ -107,7 +107,7 @@ class _CheckingShapes(TorchFunctionMode):
             plain = func(tensor)
             if not _reads_values(value):
                 checked = tensor != 0 if isinstance(plain, bool) else tensor
-                if not _singles_out_one(value): _checks().same(checked, torch.tensor(plain, dtype=checked.dtype))
+                if not _singles_out_one(value): torch.jit.script(_same)(checked, torch.tensor(plain, dtype=checked.dtype))
                 return plain
         caller = sys._getframe(1)
         warnings.warn_explicit('Converting a tensor to a Python value', UserWarning, caller.f_code.co_filename, caller.f_lineno)

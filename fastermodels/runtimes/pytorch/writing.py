@@ -88,7 +88,7 @@ def _as_script(model: nn.Module, inputs: Inputs, trials: Sequence[Trial] = ()) -
             if not entry.filename.endswith('.debug_pkl'): kept.writestr(ZipInfo(entry.filename), whole.read(entry))
     return file
 
-# %% ../../../nbs/runtimes/pytorch/writing.ipynb #87c08da1
+# %% ../../../nbs/runtimes/pytorch/writing.ipynb #fa232baf
 Way = partial[BytesIO]
 
 def _trial(runner: Runner, inputs: Inputs) -> Trial:
@@ -108,8 +108,9 @@ def _ways_for_any_length(runner: Runner, model: nn.Module, inputs: Inputs) -> li
     for length in lengths:
         if length.size == 1: inputs = resized(inputs, length.axes, length.others[0])
     axes = [axis for length in lengths for axis in length.axes]
-    return [partial(_as_pt2, model, inputs, [*_batch_axes(inputs), *axes], trials), partial(_as_pt2, model, inputs, axes, trials),
-            partial(_as_script, model, inputs, trials + alone)]
+    with_batch = [*_batch_axes(inputs), *axes]
+    return [partial(_as_pt2, model, inputs, with_batch, trials), partial(_as_pt2, model, inputs, axes, trials),
+            partial(_as_script, model, inputs, trials + alone), partial(_as_pt2, model, inputs, with_batch)]
 
 def _ways(runner: Runner, inputs: Inputs) -> list[Way]:
     source, inputs = getattr(runner.model, '_orig_mod', runner.model), runner.prepare(inputs)

@@ -98,7 +98,7 @@ def plain_outputs(output: Any) -> list[np.ndarray]:
     arrays = [np.array(to_numpy(one), np.float16 if str(one.dtype) == 'torch.float16' else None) for one in found]
     return [np.stack([array.real, array.imag], -1) if array.dtype.kind == 'c' else array for array in arrays]
 
-# %% ../../nbs/runtimes/protocol.ipynb #43372c9f
+# %% ../../nbs/runtimes/protocol.ipynb #964b3481
 @dataclass(frozen=True)
 class Identity:
     "What tells one model from another."
@@ -114,7 +114,9 @@ def scheme_of(fingerprint: str) -> int: return 1 if first_scheme(fingerprint) ==
 
 def same_model(stored: str | None, current: str | None) -> bool:
     "Whether the `stored` fingerprint, by its own scheme, is of the model that has the `current` one. An unknown model is no match."
-    return current is not None and stored in (current, first_scheme(current))
+    if stored is None or current is None: return False
+    if scheme_of(stored) == 1: return stored == first_scheme(current)
+    return stored.split('-')[:2] == current.split('-')[:2]
 
 # %% ../../nbs/runtimes/protocol.ipynb #ea02fff9
 class Runs(ABC):

@@ -6,7 +6,7 @@
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
            'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'BareRunner', 'FunctionRunner']
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #d1173ecf
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #15eb0d44
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -22,9 +22,9 @@ from torch import fx, nn
 from ...core.arrays import Inputs, is_array, is_tensor, map_arrays
 from ...core.messages import warn
 from ..protocol import BatchLimits, Identity, Runner, Spec, main_input, scheme_of
+from .identity import torch_fingerprint
 from .modes import check_eval, eager, is_exported, refusing_training_layers, warn_if_observing
-from .state import (has_int8_kernels, is_quantized, script_constants, state_put_back, tensor_slots,
-                                                 torch_fingerprint)
+from .state import has_int8_kernels, is_quantized, script_constants, state_put_back, tensor_slots
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #68bd9770
 def _constants(model: nn.Module) -> Iterator[torch.Tensor]:

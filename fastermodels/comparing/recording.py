@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['record_pass']
 
-# %% ../../nbs/comparing/recording.ipynb #ff9c033f
+# %% ../../nbs/comparing/recording.ipynb #4a786e27
 from collections.abc import Mapping
 from dataclasses import replace
 from secrets import token_hex
@@ -18,7 +18,6 @@ from ..core.arrays import arrays_in
 from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
-from ..data.datasets import describe_transform
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
 from ..scoring.loop import Pass, run_pass
@@ -27,10 +26,10 @@ from ..scoring.settings import REFERENCE, Side
 from ..tasks.protocol import Figures
 from ..tasks.statistics import Columns
 
-# %% ../../nbs/comparing/recording.ipynb #53f4354d
+# %% ../../nbs/comparing/recording.ipynb #760118e3
 def _preprocessing(run: Pass) -> dict[str, Any]:
     inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(run.sample)]
-    return {'inputs': inputs, 'transform': describe_transform(run.items.source)}
+    return {'inputs': inputs, 'transform': run.items.transform}
 
 def _notes(run: Pass, side: Side, columns: Columns, costs: Mapping[str, Any]) -> dict[str, str]:
     tally = run.tallies[side]

@@ -73,7 +73,7 @@ def _marked(inputs: Inputs, labels: Any) -> tuple[Inputs, Any]:
     if _is_list(labels) and any(isinstance(value, PerItem) for value in values.values()): labels = PerItem(labels)
     return values if isinstance(inputs, dict) else tuple(values.values()), labels
 
-# %% ../../nbs/data/batches.ipynb #40717320
+# %% ../../nbs/data/batches.ipynb #ff4c0e90
 def _is_pair(entry: Any) -> bool: return _is_list(entry) and len(entry) == 2 and is_array(entry[0]) and isinstance(entry[1], Mapping | int)
 
 def _is_uncollated(batch: Sequence[Any]) -> bool:
@@ -88,6 +88,7 @@ def split_batch(batch: Any, n_inputs: int = 1) -> tuple[Inputs, Any]:
     if is_array(batch): return (batch,), None
     if not isinstance(batch, (tuple, list)) or not batch:
         raise ValueError(f'The dataloader yields {type(batch).__name__} objects, not batches. Yield `(x, y)`, a dict or a tensor.')
+    if all(isinstance(entry, str) for entry in batch): return (PerItem(batch),), None
     if n_inputs == 1 and _is_uncollated(batch):
         raise ValueError(f'The dataloader yields a list of {len(batch)} items, not their inputs and their labels. Leave out its '
                          'collate_fn, or for items of different sizes use `lambda items: tuple(zip(*items))`.')
@@ -111,8 +112,9 @@ class SteadySplit:
         if self.lists_items in (None, is_listed): return inputs, labels
         return (PerItem(entries),) if self.lists_items else tuple(entries), labels
 
-# %% ../../nbs/data/batches.ipynb #548ffd86
+# %% ../../nbs/data/batches.ipynb #7f07d1d6
 def item_name(inputs: Inputs, usual: str) -> str:
     "What to call the items of `inputs`."
-    is_text = isinstance(inputs, dict) and 'input_ids' in inputs and 'pixel_values' not in inputs
+    if isinstance(inputs, dict): is_text = 'input_ids' in inputs and 'pixel_values' not in inputs
+    else: is_text = any(isinstance(value, PerItem) and not arrays_in(value) for value in inputs)
     return 'text' if is_text and usual == 'image' else usual

@@ -21,7 +21,7 @@ from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
 from .shards import check_distinct, check_sampler, refuse_shards
 from .streams import each_once
 
-# %% ../../nbs/data/items.ipynb #8de29639
+# %% ../../nbs/data/items.ipynb #7e98c344
 Batches = Iterator[tuple[Sequence[int], Batch]]  # each with the indices of its items
 
 class Items:
@@ -50,6 +50,12 @@ class Items:
     @property
     def indices(self) -> list[int]: return [index for batch in self.plan or () for index in batch]
 
+    @property
+    def transform(self) -> str | None:
+        "How the items are prepared, as one line, if that is known."
+        steps = describe_transform(self.source), getattr(self.loader, 'tokenized_by', None)
+        return ', '.join(filter(None, steps)) or None
+
     def ids(self, indices: Sequence[int]) -> list[ImageId]:
         return list(indices) if self._ids is None else [self._ids[index] for index in indices]
 
@@ -72,12 +78,12 @@ def _planned_batches(items: Items, plan: Plan) -> Batches:
             yield indices, batch
             bar.update()
 
-# %% ../../nbs/data/items.ipynb #46c0ce7f
+# %% ../../nbs/data/items.ipynb #da885c08
 def data_digest(items: Items) -> str:
     "A hash of which items these are, and of what is known of their contents and their preprocessing."
     indices = sorted(items.indices)
     listed = len(items.loader) if isinstance(items.loader, (list, tuple)) else None
-    known = indices, items.ids(indices), listed, contents_checksum(items.source), describe_transform(items.source)
+    known = indices, items.ids(indices), listed, contents_checksum(items.source), items.transform
     return sha256(ascii(known).encode()).hexdigest()
 
 # %% ../../nbs/data/items.ipynb #99cbbca7

@@ -51,7 +51,7 @@ def setting(loader: Any, name: str) -> Any:
     "An attribute of a loader. One of torch's iterators has it under a private name."
     return getattr(loader, name, getattr(loader, f'_{name}', None))
 
-# %% ../../nbs/data/shards.ipynb #3b85e898
+# %% ../../nbs/data/shards.ipynb #b971fda2
 _RANK_NAMES = {'num_replicas': 'rank', 'num_processes': 'process_index', 'world_size': 'rank', '_world_size': '_rank',
                'dist_num_replicas': 'dist_rank'}
 
@@ -64,6 +64,7 @@ def _stated_ranks(part: Any) -> int:
 def _ranks(part: Any) -> int:
     "The number of ranks among which `part` shares the items out."
     kind = type(part).__name__
+    if _is_torch_iterator(part): return 1  # it notes the ranks, and shares nothing out
     if kind == 'DataLoaderDispatcher': return _stated_ranks(part.state)
     if kind == 'DataLoaderShard' and isinstance(part.dataset, IterableDataset):  # accelerate may have cut the stream, which leaves no mark
         return _stated_ranks(sys.modules['accelerate'].PartialState())

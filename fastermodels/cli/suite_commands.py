@@ -36,7 +36,7 @@ def _make(args: Namespace) -> Outcome:
 SUITE_MAKE = Command('suite make', 'Generate cases at exact prompt lengths.', 'fastermodels suite make org/model cases.jsonl', _make,
                      _make_arguments, lambda args: overwrite_problems(args, ['cases'], []))
 
-# %% ../../nbs/cli/suite_commands.ipynb #62d2884c
+# %% ../../nbs/cli/suite_commands.ipynb #67f3644d
 def _variant(text: str) -> tuple[str, str]:
     "A variant's name, and its model or URL."
     name, _, model = text.partition('=')
@@ -56,12 +56,13 @@ def _run_arguments(parser: ArgumentParser) -> None:
     add(parser, '--repeats', count, default=1, metavar='N', help='runs of each case (default: 1)')
     add(parser, '--max-new-tokens', count, default=48, metavar='N', help='where a reply is cut off (default: 48)')
     add(parser, '--timeout', _seconds, default=300, metavar='SECONDS', help="for a server's answer (default: 300)")
+    parser.add_argument('--tokenizer', metavar='MODEL', help='a folder or Hub id, to count the tokens that a server strips')
 
 def _run_problems(args: Namespace) -> Iterator[str]:
     for name, times in Counter(name for name, _ in args.variant).items():
         if times > 1: yield f'--variant: {name!r} is given {times} times. Give each its own name.'
 
-# %% ../../nbs/cli/suite_commands.ipynb #c17d1858
+# %% ../../nbs/cli/suite_commands.ipynb #28efa1d4
 @dataclass(frozen=True, repr=False)
 class _Ran:
     "How many rows of a run are in the file at `path`, and their errors."
@@ -78,7 +79,7 @@ class _Ran:
 def _run(args: Namespace) -> Outcome:
     from fastermodels.prompt_suite.running import run_suite
     rows = run_suite(dict(args.variant), args.cases, args.out, soc=args.soc, repeats=args.repeats, max_new_tokens=args.max_new_tokens,
-                     timeout=args.timeout)
+                     tokenizer=args.tokenizer, timeout=args.timeout)
     errors = [row['error'] for row in rows if row.get('error')]
     return Outcome(_Ran(args.out, len(rows), errors), passed=not errors)
 

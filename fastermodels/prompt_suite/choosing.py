@@ -5,28 +5,31 @@
 # %% auto #0
 __all__ = ['choose_backend', 'with_cpu_fallback']
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #1f3114af
-import json, os
+# %% ../../nbs/prompt_suite/choosing.ipynb #3386c00c
+import os
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from ..core.files import PathLike
-from ..core.messages import brief, one_line, warn, whole_number
+from ..core.messages import one_line, warn, whole_number
+from ..core.schemas import Name, parse_json, validated
 from ..data.text import clean, read_text
 from ..runtimes.generation.protocol import Settings
 from ..runtimes.generation.replies import as_answer, check_variant
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #e4069b2e
+# %% ../../nbs/prompt_suite/choosing.ipynb #93b50bda
 def _listed(allowlist: Any, soc: str) -> list[str]:
     "The backends that may be used on `soc`."
     lists = getattr(allowlist, 'allowlist', allowlist)
+    where = 'The allowlist'
     if isinstance(lists, (str, os.PathLike)):
-        try: lists = json.loads(read_text(lists))
-        except json.JSONDecodeError as error: raise ValueError(f"'{lists}' is broken JSON: {error}. Write it again.") from error
-    if not (isinstance(lists, Mapping) and all(isinstance(names, (list, tuple, set)) for names in lists.values())):
-        raise ValueError(f'An allowlist maps each chip to a list, as in {{"SM8650": ["gpu_fp32"]}}. This is {brief(lists)}.')
-    return [clean(str(name)) for chip, names in lists.items() if clean(str(chip)) == clean(str(soc)) for name in names]
+        where = f"'{lists}'"
+        lists = parse_json(read_text(lists), where)
+    try: lists = validated(lists, dict[Name, list[Name]], where)
+    except ValueError as error:
+        raise ValueError(f'{error} An allowlist maps each chip to a list, as in {{"SM8650": ["gpu_fp32"]}}.') from None
+    return [clean(name) for chip, names in lists.items() if clean(chip) == clean(str(soc)) for name in names]
 
 # %% ../../nbs/prompt_suite/choosing.ipynb #aaed7992
 def choose_backend(
@@ -46,7 +49,7 @@ def choose_backend(
     if length < whole_number(limit, 'limit', 0) and clean(fast) in listed: return fast
     return exact if clean(exact) in listed else fallback
 
-# %% ../../nbs/prompt_suite/choosing.ipynb #1bb48c3c
+# %% ../../nbs/prompt_suite/choosing.ipynb #745a09a9
 def with_cpu_fallback(
     variant: Any,  # the chosen backend: anything that `run_suite` takes
     cpu: Any,      # the one to fall back on; it is loaded when it is first needed
@@ -57,7 +60,7 @@ def with_cpu_fallback(
     if cpu == 'cpu':
         raise ValueError("Pass the backends themselves, not their names: `with_cpu_fallback(backends[name], backends['cpu'])`.")
     for one in (variant, cpu): check_variant(one)
-    settings = Settings(whole_number(max_new_tokens, 'max_new_tokens', 1))
+    settings = Settings(whole_number(max_new_tokens, 'max_new_tokens', 1), in_suite=False)
     load_chosen = cache(lambda: as_answer(variant, settings))
     load_cpu = cache(lambda: as_answer(cpu, settings))
     def reply(prompt: str) -> str:

@@ -5,21 +5,23 @@
 # %% auto #0
 __all__ = ['FORMAT', 'Measurement', 'taken_at', 'append_measurement', 'read_measurements']
 
-# %% ../../nbs/publish/measurements.ipynb #d3591009
+# %% ../../nbs/publish/measurements.ipynb #8c73835f
 import json, math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from ..core.display import strict_json
 from ..core.files import Format, PathLike
 from ..core.messages import warn
+from ..core.schemas import Count, Expect, Flag, Name, Number, validated, without_gaps
 from ..cost.timings import Latency, Timing
 from ..data.text import append_object, place, read_objects
 from ..results.candidate import Candidate
 from ..results.evaluation import Evaluation
+from ..runtimes.protocol import same_model
 from ..stats.proportion import wilson
 
 # %% ../../nbs/publish/measurements.ipynb #de46f9e3
@@ -54,7 +56,7 @@ def _check(one: Any) -> None:
     else: _need(timed and _is_count(one.batch, 1) and _is_count(one.repeats, 1), '0 < p50_ms ≤ p90_ms, a batch and repeats')
     datetime.fromisoformat(one.time)
 
-# %% ../../nbs/publish/measurements.ipynb #ac78288c
+# %% ../../nbs/publish/measurements.ipynb #668117ed
 @dataclass(frozen=True, kw_only=True)
 class Measurement:
     "One result of one model on one device."
@@ -97,7 +99,7 @@ class Measurement:
     ) -> 'Measurement':
         "A measurement with the figures of `result`."
         figures = _figures(result)
-        if model_hash and figures['model_hash'] not in (None, model_hash):
+        if model_hash and figures['model_hash'] not in (None, model_hash) and not same_model(model_hash, figures['model_hash']):
             raise ValueError('The result is of another model than model_hash.')
         figures |= {'runtime': runtime or figures.get('runtime'), 'model_hash': model_hash or figures['model_hash']}
         return Measurement(**figures, device=device, precision=precision, deployed=deployed, dataset=dataset)
@@ -111,22 +113,51 @@ def taken_at(measurement: Measurement) -> datetime:
     moment = datetime.fromisoformat(measurement.time)
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 
-# %% ../../nbs/publish/measurements.ipynb #ff7b9fe3
+# %% ../../nbs/publish/measurements.ipynb #b8b52a59
 FORMAT = Format('measurement', version=1)
-_V1_REQUIRED = ('kind', 'model_hash', 'device', 'time')
-_V1_KEYS = (*_V1_REQUIRED, 'precision', 'runtime', 'deployed', 'dataset', 'dataset_fingerprint', 'k', 'n', 'interval', 'ci_method',
-            'p50_ms', 'p90_ms', 'batch', 'repeats')
 
-def _stored(one: Measurement) -> dict[str, Any]: return FORMAT.header | strict_json({key: getattr(one, key) for key in _V1_KEYS})
+def _iso_time(value: Any) -> str:
+    datetime.fromisoformat(str(value))
+    return value
 
-def _read(row: dict[str, Any]) -> Measurement:
-    if row.get('format') != FORMAT.name or not _is_count(row.get('schema_version'), 1):
-        raise ValueError(f'It is not a measurement, which has "format": "{FORMAT.name}" and a "schema_version".')
-    if row['schema_version'] > FORMAT.version: raise ValueError(f"It has schema_version {row['schema_version']}. Upgrade fastermodels.")
-    row = dict.fromkeys(_V1_REQUIRED) | row
-    return Measurement(**{key: row[key] for key in _V1_KEYS if key in row})
+@dataclass(frozen=True)
+class _Version1:
+    kind: str
+    model_hash: str
+    device: Name
+    time: Annotated[str, Expect('a time in ISO 8601, such as "2026-03-01T09:00:00Z"', _iso_time)]
+    precision: Any = None
+    runtime: Any = None
+    deployed: Flag = False
+    dataset: Any = None
+    dataset_fingerprint: str | None = None
+    k: Count | None = None
+    n: Count | None = None
+    interval: tuple[Number, Number] | None = None
+    ci_method: Any = None
+    p50_ms: Number | None = None
+    p90_ms: Number | None = None
+    batch: Count | None = None
+    repeats: Count | None = None
 
-# %% ../../nbs/publish/measurements.ipynb #5f00855f
+def _stored(one: Measurement) -> dict[str, Any]:
+    return FORMAT.header | strict_json({key.name: getattr(one, key.name) for key in fields(_Version1)})
+
+# %% ../../nbs/publish/measurements.ipynb #723320d0
+@dataclass(frozen=True)
+class _Header:
+    schema_version: Count = 0
+
+def _read(row: dict[str, Any], where: str) -> Measurement:
+    row = without_gaps(row)
+    version = validated(row, _Header, where).schema_version if row.get('format') == FORMAT.name else 0
+    if not version: raise ValueError(f'{where}: It is not a measurement, which has "format": "{FORMAT.name}" and a "schema_version".')
+    if version > FORMAT.version: raise ValueError(f'{where}: It has schema_version {version}. Upgrade fastermodels.')
+    stored = validated(row, _Version1, where)
+    try: return Measurement(**vars(stored))
+    except ValueError as error: raise ValueError(f'{where}: {error}') from None
+
+# %% ../../nbs/publish/measurements.ipynb #30b37ff6
 def append_measurement(
     path: PathLike,            # the log; an artifact's is `measurements.jsonl` in its folder
     measurement: Measurement,  # such as from `Measurement.from_result`
@@ -144,8 +175,4 @@ def read_measurements(
     path: PathLike,  # the log
 ) -> list[Measurement]:
     "All its measurements, in order."
-    found = []
-    for line, row in read_objects(path, warn):
-        try: found.append(_read(row))
-        except (ValueError, TypeError) as error: raise ValueError(f'{place(path, line)}: {error}') from None
-    return found
+    return [_read(row, place(path, line)) for line, row in read_objects(path, warn)]

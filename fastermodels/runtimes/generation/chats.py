@@ -81,7 +81,7 @@ def _fewer(fields: dict[str, Any], refused: Refused) -> dict[str, Any]:
     if not dropped and refused.status in (400, 422): dropped = extras
     return {key: value for key, value in fields.items() if key not in dropped}
 
-# %% ../../../nbs/runtimes/generation/chats.ipynb #60cb5307
+# %% ../../../nbs/runtimes/generation/chats.ipynb #4cf5a6fe
 class _Chat:
     "The answers of one model on one server."
     def __init__(self, server: Server, url: str, settings: Settings) -> None:
@@ -98,7 +98,7 @@ class _Chat:
         if 'cache_salt' in body: body['cache_salt'] = token_hex(16)
         try: answered = self.server.request('/chat/completions', body)
         except Refused as refused:
-            if (fewer := _fewer(fields, refused)) == fields: raise
+            if (fewer := _fewer(fields, refused)) == fields: raise ValueError(str(refused)) from None
             return self._request(prompt, fewer)
         self.fields = fields
         return answered

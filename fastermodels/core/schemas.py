@@ -105,7 +105,7 @@ Number = Annotated[float, Expect('a finite number', _number)]
 Flag = Annotated[bool, Expect('true or false')]
 Name = Annotated[str, Expect('a name', _name)]
 
-# %% ../../nbs/core/schemas.ipynb #af1e7388
+# %% ../../nbs/core/schemas.ipynb #942913ef
 def _complaint(error: Mapping[str, Any]) -> str:
     "One of pydantic's errors, as the rest of a sentence that begins with the file."
     field = ''.join(f'[{step}]' if isinstance(step, int) else f'.{step}' for step in error['loc']).removeprefix('.')
@@ -116,7 +116,7 @@ def _complaint(error: Mapping[str, Any]) -> str:
     if error['type'] in ('tuple_type', 'set_type'): wanted = 'a list'
     found = f"has {brief(error['input'])} as its {brief(field)}" if field else f"holds {brief(error['input'])}"
     if error['type'] != 'expected' and not error['msg'].startswith('Input should be '): return f'{found}. {wanted}'
-    return f'{found}, which is not {wanted}. Change it to that'
+    return f'{found}, which is not {wanted}. Correct that value'
 
 @cache
 def _validator(schema: Any) -> Any:

@@ -90,7 +90,7 @@ def _prompt(line: _Line, folder: Path) -> str:
     if not (prompt and prompt.strip()): raise ValueError('has no text as its prompt')
     return plain(prompt)
 
-# %% ../../nbs/prompt_suite/cases.ipynb #f76c5dd2
+# %% ../../nbs/prompt_suite/cases.ipynb #dbf97bb8
 _CHECKS = ('must_contain', 'must_not_contain', 'prompt_tokens', 'whole_numbers')
 
 def _is_misspelt(key: str) -> bool:
@@ -99,7 +99,7 @@ def _is_misspelt(key: str) -> bool:
 
 def _case(fields: Mapping[str, Any], folder: Path, where: str) -> TextCase:
     "The case that one line describes."
-    if typos := list(filter(_is_misspelt, fields)):
+    if typos := list(filter(_is_misspelt, map(str, fields))):
         raise ValueError(f'{where} has the key {first_few(typos)}. The checks are {first_few(_CHECKS, 4)}.')
     line = validated(without_gaps(fields), _Line, where)
     try: prompt = _prompt(line, folder)

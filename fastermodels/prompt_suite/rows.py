@@ -19,7 +19,7 @@ from ..data.text import clean, place, read_objects
 from .cases import CUT_OFF, ERROR, MISSING, PASSED, UNCHECKED, WRONG, TextCase, judge_reply, plain
 from ..runtimes.generation.protocol import is_url
 
-# %% ../../nbs/prompt_suite/rows.ipynb #306d8b43
+# %% ../../nbs/prompt_suite/rows.ipynb #75828a01
 def _error(value: Any) -> str: return str(value) if value and str(value).lower() != 'false' else ''
 
 @dataclass(slots=True)
@@ -38,7 +38,7 @@ class Row:
     turned_away: Flag = False
     prompt_hash: str | None = None
     model: Any = None
-    fingerprint: Any = None
+    fingerprint: str | None = None
 
 def read_row(fields: Mapping[str, Any], where: str) -> Row:
     "The row that `fields` describe."

@@ -113,12 +113,14 @@ def taken_at(measurement: Measurement) -> datetime:
     moment = datetime.fromisoformat(measurement.time)
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 
-# %% ../../nbs/publish/measurements.ipynb #b8b52a59
+# %% ../../nbs/publish/measurements.ipynb #9d1b291b
 FORMAT = Format('measurement', version=1)
 
 def _iso_time(value: Any) -> str:
     datetime.fromisoformat(str(value))
     return value
+
+_Label = Annotated[str | None, Expect('a text', str)]
 
 @dataclass(frozen=True)
 class _Version1:
@@ -126,15 +128,15 @@ class _Version1:
     model_hash: str
     device: Name
     time: Annotated[str, Expect('a time in ISO 8601, such as "2026-03-01T09:00:00Z"', _iso_time)]
-    precision: Any = None
-    runtime: Any = None
+    precision: _Label = None
+    runtime: _Label = None
     deployed: Flag = False
-    dataset: Any = None
-    dataset_fingerprint: str | None = None
+    dataset: _Label = None
+    dataset_fingerprint: _Label = None
     k: Count | None = None
     n: Count | None = None
     interval: tuple[Number, Number] | None = None
-    ci_method: Any = None
+    ci_method: _Label = None
     p50_ms: Number | None = None
     p90_ms: Number | None = None
     batch: Count | None = None

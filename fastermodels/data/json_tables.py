@@ -84,7 +84,7 @@ def _table_in(pairs: Pairs, roles: Roles, where: str) -> Iterable[Pairs] | None:
     if by_column > by_row: return _from_objects(pairs, where)
     return ((('', index), *row) for index, row in pairs) if by_row else None
 
-# %% ../../nbs/data/json_tables.ipynb #ac5c3fe4
+# %% ../../nbs/data/json_tables.ipynb #63342e74
 def _cell(value: Any) -> str:
     if isinstance(value, list) and len(value) == 1: value = value[0]
     if value is None: return ''
@@ -94,7 +94,7 @@ def _json_rows(text: str, position: int, roles: Roles, rows: Rows) -> Iterator[t
     for line, pairs in _objects(text, position, rows):
         table = _table_in(pairs, roles, place(rows.path, line))
         if table is not None and not rows.places: rows.unit = 'row'
-        is_title = line == 1 and table is None and not rows.places and not _named(pairs, roles) and '{' in text[position + 1:]
+        is_title = line == 1 and table is None and not rows.places and not _named(pairs, roles) and text.find('{', position + 1) > 0
         if is_title or not pairs: continue
         for row in [pairs] if table is None else table: yield len(rows.places) + 1 if rows.unit == 'row' else line, row
 

@@ -64,7 +64,7 @@ def _id_numbers(cells: Sequence[str]) -> list[int] | None:
     whole = [number for cell in cells if (number := numbers[cell]) is not None]
     return whole if len(set(whole)) == len(cells) else None
 
-# %% ../../nbs/data/cells.ipynb #2039658c
+# %% ../../nbs/data/cells.ipynb #ae27729c
 MISSING = {'na', 'n/a', '#n/a', '<na>', 'nan', 'null', 'none', 'nil', '-', '--', '?', 'error', '#value!', '#ref!'}
 _ELLIPSES = {'..', '...', '…'}
 _SUMMARIES = {'total', 'totals', 'grand total', 'sum', 'mean', 'average', 'avg', 'accuracy', 'overall', 'count'}
@@ -80,6 +80,8 @@ def read_ids(rows: Rows) -> list[ImageId]:
         word = cells[row].casefold()
         if word in MISSING or word in _ELLIPSES: raise rows.error(row, f'the id is missing ({cells[row]!r}). Fill it, or remove the row.')
         if word.strip(':*') in _SUMMARIES: raise rows.error(row, f'{cells[row]!r} is a summary, not an image. Remove it.')
+        if word.startswith('# ') != cells[0].startswith('# '):
+            raise rows.error(row, "only some ids start with '# ', so those rows could be comments or images. Remove the rows or the mark.")
         if all_whole and isinstance(image, str) and (number := _ZERO_DECIMALS.fullmatch(image)): image = number[1]
         if (first := first_row.setdefault(image, row)) != row:
             raise rows.error(row, f'the id {cells[row]!r} is repeated from {rows.unit} {rows.places[first]}. Keep one row per image.')

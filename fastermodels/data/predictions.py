@@ -81,7 +81,7 @@ def _by_name(rows: Rows, roles: Sequence[str]) -> tuple[dict[str, np.ndarray], l
     index = {name: i for i, name in enumerate(sorted(set().union(*columns.values())))}
     return {role: np.array([index[cell] for cell in cells], np.int64) for role, cells in columns.items()}, list(index)
 
-# %% ../../nbs/data/predictions.ipynb #2684acfb
+# %% ../../nbs/data/predictions.ipynb #0b76b520
 def _holds_names(rows: Rows, numbers: dict[str, list[int | None]]) -> bool:
     if all(number is None for column in numbers.values() for number in column):
         return not all(is_number(cell) for cell in rows.cells['prediction'])
@@ -90,8 +90,9 @@ def _holds_names(rows: Rows, numbers: dict[str, list[int | None]]) -> bool:
 
 def _read_classes(rows: Rows, classes: Sequence[str] | None) -> tuple[dict[str, np.ndarray], list[str] | None]:
     width = len(classes) if classes and not all(map(str.isdecimal, classes)) else None
-    numbers = {role: class_numbers(rows, role, width) for role in ('label', 'prediction') if role in rows.cells}
-    if classes is None and _holds_names(rows, numbers): return _by_name(rows, list(numbers))
+    roles: list[str] = [role for role in ('label', 'prediction') if role in rows.cells]
+    numbers = {role: class_numbers(rows, role, width) for role in roles}
+    if classes is None and _holds_names(rows, numbers): return _by_name(rows, roles)
     def read(role: str) -> np.ndarray:
         if classes and None in numbers[role]: return _look_up(rows, role, classes, numbers[role])
         return _as_indices(rows, role, numbers[role], width)

@@ -50,14 +50,15 @@ def _parsed_rows(lines: list[str], start: int, separator: str, rows: Rows) -> It
         raise ValueError(f'{rows.where(first + 1)}: a cell is longer than the limit of {csv.field_size_limit():,} characters. '
                          'Leave out that column, or save the table as JSON Lines.') from error
 
-# %% ../../nbs/data/tables.ipynb #67fa5b54
+# %% ../../nbs/data/tables.ipynb #be1f1624
 _RULE = re.compile(r'[-=+:|\s\u2500-\u257f]*')
 
 def _item_rows(found: Iterable[tuple[int, list[str]]], header: list[str], rows: Rows) -> Iterator[tuple[int, list[str]]]:
     names = [name.casefold() for name in header]
     for line, cells in found:
         if _RULE.fullmatch(''.join(cells)): continue
-        if cells[0].startswith('# ') or (cells[0].startswith(('#', '```')) and not any(cells[1:])): continue
+        if cells[0].startswith(('#', '```')) and not any(cells[1:]): continue
+        if cells[0].startswith('# ') and len(cells) != len(header): continue
         if cells[0].casefold() in names and sorted(folded := [cell.casefold() for cell in cells]) == sorted(names):
             if folded == names: continue
             raise ValueError(f'{rows.where(line)}: a second header has the columns in another order. Give all rows the same order.')

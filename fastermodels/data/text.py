@@ -32,13 +32,13 @@ def first_bytes(path: PathLike, count: int) -> bytes:
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise ValueError(f"'{path}' is compressed, and damaged or cut short ({error}). Copy it again.") from error
 
-# %% ../../nbs/data/text.ipynb #466907dc
+# %% ../../nbs/data/text.ipynb #c517615c
 _NOT_WESTERN = re.compile(rb"""(?<![A-Za-z\x80-\xff]) (?: ([\x80-\x9f\xa1-\xff]) (?!\1) [\x80-\x9f\xa1-\xff]
                                                         | [\x82\x83\x86-\x89\x8b\x92\x94-\x99\x9b] [@-~] )
                                | [\xc2\xc3] [\x80-\xbf]  # UTF-8
                                | [\x81\x8d\x8f\x90\x9d]  # not in the code page""", re.VERBOSE)
 _WORD = re.compile(rb'[A-Za-z]{0,10}[\x80-\xff][@-~\x80-\xff]{0,19}')
-_ENCODING_FIX = "Save it as UTF-8, or for a table give Evaluation.load its encoding="
+_ENCODING_FIX = 'Save it as UTF-8, or read a table with Evaluation.load(path, encoding=NAME)'
 
 def _western_text(data: bytes, where: str, warns: bool = True) -> str:
     "`data`, which is not UTF-8, in Windows' Western code page."

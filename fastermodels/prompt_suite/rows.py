@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Row', 'read_row', 'judge_row', 'Outcome', 'Tally', 'tally_rows']
 
-# %% ../../nbs/prompt_suite/rows.ipynb #332360a1
+# %% ../../nbs/prompt_suite/rows.ipynb #00b61aee
 import os, re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -100,7 +101,10 @@ class Outcome:
             self.reply = (row.reply or '')[:_KEPT]
         if row.prompt_tokens: self.prompt_tokens = max(row.prompt_tokens, self.prompt_tokens or 0)
 
-# %% ../../nbs/prompt_suite/rows.ipynb #1830a8e3
+# %% ../../nbs/prompt_suite/rows.ipynb #bd8b6fc7
+_KEYS = (*(key for key in Row.__annotations__ if key != 'reply'), 'caseID', 'promptTokens')
+_REMEMBERED = 5000
+
 class Tally:
     "`outcomes[soc][variant][case id]`, and a line on each torn row. `soc` is the chip of rows that name none."
     def __init__(self, cases: Sequence[TextCase], soc: str | None) -> None:
@@ -109,23 +113,28 @@ class Tally:
         self.soc = soc
         self.outcomes: dict[str, dict[str, dict[str, Outcome]]] = {}
         self.torn: list[str] = []
-        self._as_written: dict[tuple[Any, ...], Outcome] = {}
+        self._checked: dict[tuple[Any, ...], tuple[Row, Outcome]] = {}
 
     def _outcome(self, row: Row, where: str) -> Outcome:
         if not (row.soc or self.soc): raise ValueError(f"{where} has no 'soc'. Pass soc= for rows without one.")
         soc, variant, case_id = clean(str(row.soc or self.soc)), clean(row.variant), clean(row.case)
         if case_id not in self.cases: raise ValueError(f'{where} is for the case {brief(case_id)}, which is not among the cases.')
+        if row.prompt_hash not in (None, self.hashes[case_id]):
+            raise ValueError(f'{where} is for another prompt than the case {case_id!r} has now. Use the cases that it was run with.')
         by_case = self.outcomes.setdefault(soc, {}).setdefault(variant, {})
         return by_case.setdefault(case_id, Outcome(self.cases[case_id]))
 
     def add(self, fields: Mapping[str, Any], where: str) -> None:
         "Count one row."
-        row = read_row(fields, where)
-        names = row.soc, row.variant, row.case
-        if names not in self._as_written: self._as_written[names] = self._outcome(row, where)
-        outcome = self._as_written[names]
-        if row.prompt_hash not in (None, self.hashes[outcome.case.id]):
-            raise ValueError(f'{where} is for another prompt than the case {outcome.case.id!r} has now. Use the cases it was run with.')
+        reply = fields.get('reply')
+        rest = (type(reply), *map(fields.get, _KEYS))
+        try: row, outcome = self._checked[rest]
+        except (KeyError, TypeError):  # TypeError: a value is a list
+            row = read_row(fields, where)
+            outcome = self._outcome(row, where)
+            if len(self._checked) == _REMEMBERED: self._checked.clear()
+            with suppress(TypeError): self._checked[rest] = row, outcome
+        if isinstance(reply, str): row.reply = reply
         outcome.add(row)
 
     def add_file(self, path: PathLike) -> None:

@@ -40,9 +40,9 @@ def _counterparts(reference: Sequence[ImageId], other: Sequence[ImageId]) -> dic
     if len(ours) < len(reference) or len(theirs) < len(other): return exact
     return {row: theirs[tail] for tail, row in ours.items() if tail in theirs and _nested(reference[row], other[theirs[tail]])}
 
-# %% ../../nbs/results/pairing.ipynb #1dc6d2d6
+# %% ../../nbs/results/pairing.ipynb #b42e1360
 def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
-              sides: Sequence[str] = ('the reference', 'the candidate'), part: bool = False) -> list[int]:
+              sides: Sequence[str] = ('the reference', 'the candidate'), part: bool = False, noun: str = 'image') -> list[int]:
     "For each id in `reference`, which may be only a `part` of `other`, its row there. `sides` is what an error calls the two."
     rows = _counterparts(reference, other)
     if len(rows) == len(reference) and (part or len(rows) == len(other)): return list(rows.values())
@@ -51,28 +51,29 @@ def match_ids(reference: Sequence[ImageId], other: Sequence[ImageId],
     differences = '; '.join(f'only {side} has {first_few(items)}' for side, items in zip(sides, only, strict=True) if items)
     fix = 'Run both on the same data.' if rows else 'Give both the same kind of id: paths with their extensions, or indices.'
     if rows and 0 in only[0] + only[1] and all(len(items) == 1 for items in only): fix = 'If one counts from 1, number its ids from 0.'
-    raise ValueError(f'The two sides do not cover the same images: {differences}. {fix}')
+    raise ValueError(f'The two sides do not cover the same {noun}s: {differences}. {fix}')
 
-# %% ../../nbs/results/pairing.ipynb #980b14ea
-def _in_reference_order(reference: Evaluation, candidate: Evaluation) -> tuple[list[int], Evaluation]:
+# %% ../../nbs/results/pairing.ipynb #d61f62c1
+def _in_reference_order(reference: Evaluation, candidate: Evaluation) -> tuple[Sequence[int], Evaluation]:
     "The rows of `reference` that are paired, and `candidate` on those."
+    if reference.ids == candidate.ids: return range(reference.n), replace(candidate, offered=candidate.offered or reference.offered)
     same_data = (reference.offered or reference.n) == (candidate.offered or candidate.n)
     if same_data and candidate.stopped and candidate.n < reference.n:
-        ours = match_ids(candidate.ids, reference.ids, ('the candidate', 'the reference'), part=True)
+        ours = match_ids(candidate.ids, reference.ids, ('the candidate', 'the reference'), part=True, noun=reference.task.item)
         return sorted(ours), candidate.take(np.argsort(ours).tolist())
-    theirs = match_ids(reference.ids, candidate.ids, part=same_data and reference.stopped)
-    return list(range(reference.n)), replace(candidate.take(theirs), offered=candidate.offered or reference.offered)
+    theirs = match_ids(reference.ids, candidate.ids, part=same_data and reference.stopped, noun=reference.task.item)
+    return range(reference.n), replace(candidate.take(theirs), offered=candidate.offered or reference.offered)
 
-# %% ../../nbs/results/pairing.ipynb #9468577a
+# %% ../../nbs/results/pairing.ipynb #6fbc5a86
 def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
     "Both records with the same order, ids and targets."
     if reference.task.name != candidate.task.name:
         raise ValueError(f"The reference is of the task '{reference.task.name}' and the candidate of '{candidate.task.name}'. Use one.")
     if reference.stream != candidate.stream:
-        raise ValueError('One side comes from a shuffling stream whose images have no ids, so it pairs with nothing outside that pass. '
-                         'Switch the shuffling off, or run both models in one call of `compare`.')
+        raise ValueError(f'One side comes from a shuffling stream whose {reference.task.item}s have no ids, so it pairs with nothing '
+                         'outside that pass. Switch the shuffling off, or run both models in one call of `compare`.')
     rows, candidate = _in_reference_order(reference, candidate)
-    candidate = replace(candidate, ids=tuple(reference.ids[row] for row in rows))
+    candidate = replace(candidate, ids=reference.ids if len(rows) == reference.n else tuple(reference.ids[row] for row in rows))
     if candidate.indices is None and reference.indices is not None: candidate = replace(candidate, indices=reference.indices[rows])
     if reference.indices is None and candidate.n == reference.n: reference = replace(reference, indices=candidate.indices)
     return reference.task.align(reference, rows, candidate)

@@ -117,7 +117,7 @@ def _only_reading(reference: A, candidate: A) -> tuple[A, A]:
                          'label column, written the same way as the predictions, which shows which.')
     return sound[0]
 
-# %% ../../nbs/tasks/classes.ipynb #21a8a8b0
+# %% ../../nbs/tasks/classes.ipynb #230184b8
 def _completed(record: A, other: Answers) -> A:
     if 'targets' not in record.columns and 'targets' in other.columns:
         if record.facts.get('by_name'):
@@ -129,7 +129,7 @@ def _completed(record: A, other: Answers) -> A:
 
 def aligned(reference: A, rows: Sequence[int], candidate: A) -> tuple[A, A]:
     "Both with the same classes and labels. The `candidate` has these `rows` of the `reference`."
-    ours, theirs = _only_reading(reference.take(rows), candidate)
+    ours, theirs = _only_reading(reference if len(rows) == reference.n else reference.take(rows), candidate)
     if ours.n == reference.n: return _completed(ours, theirs), _completed(theirs, ours)
     if names_in(reference) and names_in(reference) != names_in(ours): reference = _renumbered(reference, ours)
     if 'targets' not in reference.columns: raise ValueError('A run that stopped early needs a reference with labels. Add them.')
@@ -148,22 +148,23 @@ class ClassRow:
     p_holm: float | None
     harmed: bool
 
-# %% ../../nbs/tasks/classes.ipynb #5f177e80
-def _finding(rows: Sequence[ClassRow]) -> str:
+# %% ../../nbs/tasks/classes.ipynb #f84707e7
+def _finding(rows: Sequence[ClassRow], item: str = 'image') -> str:
     "What the tests of all the classes come to."
     if rows[0].p is None: return 'not tested, since the run stopped early'
     least = floor(log2(2 * len(rows) / ALPHA)) + 1
     too_small = sum(row.n < least and not row.harmed for row in rows)
-    if too_small == len(rows): return f'too few images were seen to tell whether a class is harmed; each needs at least {least}'
+    if too_small == len(rows): return f'too few {item}s were seen to tell whether a class is harmed; each needs at least {least}'
     found = f'{sum(row.harmed for row in rows):,} of {len(rows):,} classes harmed beyond chance'
-    return f'{found}; of {too_small:,}, too few images were seen to tell (under {least})' if too_small else found
+    return f'{found}; of {too_small:,}, too few {item}s were seen to tell (under {least})' if too_small else found
 
-# %% ../../nbs/tasks/classes.ipynb #6a9f3f1a
+# %% ../../nbs/tasks/classes.ipynb #fecb8585
 @dataclass(frozen=True, repr=False)
 class PerClass(Shown, Sequence[ClassRow]):
     "One row for each class that has images: the harmed ones first, then by their loss."
     candidate: str
     _rows: tuple[ClassRow, ...]
+    _item: str = 'image'
 
     def __len__(self) -> int: return len(self._rows)
     def __getitem__(self, index: Any) -> Any: return self._rows[index]
@@ -178,15 +179,15 @@ class PerClass(Shown, Sequence[ClassRow]):
         cells = [[row.name, 'yes' if row.harmed else '', f'{row.n:,}', f'{row.lost:,}', f'{row.gained:,}', f'{row.delta:+.2f}',
                   p_value(row.p_holm)] for row in shown]
         rest = [f'The first {len(shown)} of {len(self):,} classes are shown.'] if len(shown) < len(self) else []
-        return [Table(['class', 'harmed', 'images', 'lost', 'gained', 'delta', 'Holm p'], cells,
-                      f'{self.candidate}: {_finding(self)}', rest, text_columns=2)]
+        return [Table(['class', 'harmed', f'{self._item}s', 'lost', 'gained', 'delta', 'Holm p'], cells,
+                      f'{self.candidate}: {_finding(self, self._item)}', rest, text_columns=2)]
 
-# %% ../../nbs/tasks/classes.ipynb #ddfe7d53
-def class_rows(name: str, reference: Answers, candidate: Answers, stopped: bool = False) -> PerClass:
+# %% ../../nbs/tasks/classes.ipynb #c9df0392
+def class_rows(name: str, reference: Answers, candidate: Answers, stopped: bool = False, item: str = 'image') -> PerClass:
     "The flips by class between two aligned records."
     before, after = is_right(reference.columns), is_right(candidate.columns)
     if before is None or after is None:
-        raise ValueError('The data has no labels, so there are no classes to split it by. Compare on labelled images.')
+        raise ValueError(f'The data has no labels, so there are no classes to split it by. Compare on labelled {item}s.')
     classes, places, sizes = np.unique(candidate.columns['targets'], return_inverse=True, return_counts=True)
     lost = np.bincount(places[before & ~after], minlength=len(classes)).tolist()
     gained = np.bincount(places[after & ~before], minlength=len(classes)).tolist()
@@ -195,10 +196,11 @@ def class_rows(name: str, reference: Answers, candidate: Answers, stopped: bool 
     rows = [ClassRow(name_of_class(candidate, index), n, down, up, 100 * (up - down) / n, raw, corrected, down > up and corrected < ALPHA)
             for index, n, down, up, raw, corrected in columns]
     if stopped: rows = [replace(row, p=None, p_holm=None, harmed=False) for row in rows]
-    return PerClass(name, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))))
+    return PerClass(name, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))), item)
 
-# %% ../../nbs/tasks/classes.ipynb #73c2a1ae
+# %% ../../nbs/tasks/classes.ipynb #6c7bb88d
 def class_section(tables: Sequence[PerClass]) -> list[str]:
     "The part of a report about classes, as HTML."
-    shown = [table._repr_html_() if table[0].harmed else f'<p>{escape(table.candidate)}: {_finding(table)}.</p>' for table in tables]
-    return ['<h2>Which classes pay</h2>', *shown]
+    def shown(table: PerClass) -> str:
+        return table._repr_html_() if table[0].harmed else f'<p>{escape(table.candidate)}: {_finding(table, table._item)}.</p>'
+    return ['<h2>Which classes pay</h2>', *map(shown, tables)]

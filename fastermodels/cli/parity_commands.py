@@ -14,21 +14,26 @@ from typing import Any
 
 from .commands import Command, Outcome, Written, add, count, existing, is_given, not_negative, output, overwrite_problems
 
-# %% ../../nbs/cli/parity_commands.ipynb #7a4b6942
+# %% ../../nbs/cli/parity_commands.ipynb #02c9b073
 _MODEL_HELP = 'a .tflite, .onnx, .pt2 or TorchScript file'
 
 def _add_inputs(parser: ArgumentParser, what: str) -> None:
-    add(parser, '--inputs', existing, metavar='FILE.npz', help=f'{what}, as the arrays input_0, input_1, …; needed if a shape is open')
+    add(parser, '--inputs', existing, metavar='FILE.npz', help=f'{what}, as input_0, input_1, … or by name; needed if a shape is open')
 
-def _read_inputs(path: Path) -> tuple[Any, ...]:
-    from fastermodels.parity.golden_files import GoldenFile
-    return tuple(GoldenFile(path).take('input', None))
+def _read_inputs(path: Path) -> tuple[Any, ...] | dict[str, Any]:
+    from fastermodels.core.numpy_files import npz_names, read_npz
+    from fastermodels.parity.golden_files import MOST_BYTES, GoldenFile
+    if 'input_0' in npz_names(path): return tuple(GoldenFile(path).take('input', None))
+    return read_npz(path, limit=MOST_BYTES)
 
-# %% ../../nbs/cli/parity_commands.ipynb #89bf7743
+# %% ../../nbs/cli/parity_commands.ipynb #ee3222bd
+_USUAL = 0.01  # a value that was typed is another object
+
 def _verify_arguments(parser: ArgumentParser) -> None:
     add(parser, 'model', existing, metavar='MODEL', help=f'what the bare reference is built from: {_MODEL_HELP}')
     add(parser, 'compiled', existing, metavar='COMPILED', nargs='?', help='the file to check (default: MODEL, as its runtime runs it)')
-    add(parser, '--tolerance', not_negative, default=0.01, metavar='SHARE', help="of each output's range (default: 0.01)")
+    add(parser, '--tolerance', not_negative, default=_USUAL, metavar='SHARE',
+        help="of each output's range (default: 0.01, or for a quantized model what its own rounding explains)")
     add(parser, '--probes', count, metavar='N', help='how many, with the ramp (default: 4, or the ramp and --inputs)')
     parser.add_argument('--accelerator', '--provider', metavar='NAME', help="LiteRT's cpu, gpu or npu, an ONNX provider, or a torch device")
     _add_inputs(parser, 'a probe of your own')
@@ -36,7 +41,8 @@ def _verify_arguments(parser: ArgumentParser) -> None:
 def _verify(args: Namespace) -> Outcome:
     from fastermodels.parity.verifying import verify_backend
     inputs = [_read_inputs(args.inputs)] if args.inputs else None
-    result = verify_backend(args.model, args.compiled or args.model, args.tolerance, inputs=inputs, probes=args.probes,
+    given = () if args.tolerance is _USUAL else (args.tolerance,)
+    result = verify_backend(args.model, args.compiled or args.model, *given, inputs=inputs, probes=args.probes,
                             accelerator=args.accelerator)
     return Outcome(result, bool(result))
 

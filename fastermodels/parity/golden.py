@@ -6,9 +6,9 @@
 __all__ = ['BadFeedback', 'described', 'Loop', 'run_loop', 'make_stimulus', 'check_against_run', 'Case', 'make_case',
            'write_golden', 'OutputCheck', 'check_output', 'GoldenCheck', 'judge', 'check_golden']
 
-# %% ../../nbs/parity/golden.ipynb #17c99750
+# %% ../../nbs/parity/golden.ipynb #ecadc64f
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
@@ -22,7 +22,8 @@ from ..core.files import PathLike
 from ..core.messages import not_negative, warn, whole_number
 from .deviation import Outputs, differences, tolerance_for
 from .golden_files import GoldenFile, save_golden
-from .probes import PERIOD, ModelFailed, answers, as_probe, fixed_specs, is_index, loading, stimulus
+from .naming import in_order, keys_for
+from .probes import PERIOD, ModelFailed, answers, fixed_specs, is_index, loading, stimulus
 from ..runtimes.protocol import NoReference, Runner, Spec
 from ..runtimes.registry import backend_runner, bare_runner, model_name, run_like
 
@@ -70,16 +71,27 @@ def run_loop(runner: Runner, inputs: Sequence[np.ndarray], loop: Loop, reference
             loop.feed_back(outputs, inputs)
     return outputs
 
-# %% ../../nbs/parity/golden.ipynb #81db658b
+# %% ../../nbs/parity/golden.ipynb #9732af1f
 def _derived(name: str, specs: Sequence[Spec], loop: Loop, bound: int) -> list[np.ndarray]:
     arrays = [stimulus(name, spec, bound) for spec in specs]
     driven = {target for _, target in loop.pairs}
     return [np.full_like(array, spec.grid[1] if spec.grid else 0) if i in driven else array
             for i, (array, spec) in enumerate(zip(arrays, specs, strict=True))]
 
+def _given(runner: Runner, inputs: Any) -> list[np.ndarray]:
+    keys = keys_for(runner, inputs) if isinstance(inputs, Mapping) else []
+    if keys and runner.input_specs is None and all(list(names[:len(keys)]) != keys for names in runner.input_names()):
+        raise ValueError(f'A golden file holds its inputs by position, and {keys} are not the first arguments of the model. Pass a tuple.')
+    arrays = runner.stored_inputs(in_order(inputs, keys))
+    for array, spec in zip(arrays, runner.input_specs or (), strict=False):
+        if not spec.takes(array.shape):
+            raise ValueError(f"The input '{spec.name}' takes the shape {list(spec.shape or ())}, but the stimulus has {list(array.shape)}. "
+                             'Pass one of that shape, with the batch size that the model was exported for.')
+    return arrays
+
 def make_stimulus(runner: Runner, other: Runner, name: str, inputs: Any, loop: Loop, *, is_bare: bool) -> list[np.ndarray]:
     "The caller's `inputs` as `runner` stores them, or else one derived from the names. `other` may lend its sizes."
-    if inputs is not None: return runner.stored_inputs(as_probe(inputs))
+    if inputs is not None: return _given(runner, inputs)
     specs = fixed_specs(runner, other)
     if is_bare and any(map(is_index, specs)):
         wide = _derived(name, specs, loop, PERIOD)
@@ -141,7 +153,7 @@ def make_case(model: Any, golden: PathLike | None, reference: Any, inputs: Any, 
     if smoke or bare is None: return Case('none', backend, loop, arrays, [], reference=bare)
     return Case('reference', backend, loop, arrays, run_loop(bare, arrays, loop), reference=bare)
 
-# %% ../../nbs/parity/golden.ipynb #8396b11c
+# %% ../../nbs/parity/golden.ipynb #947776b8
 def _refuse_no_outputs(outputs: Outputs) -> None:
     if not outputs: raise ValueError('The model returns no array. Have it return a tensor, or a tuple or a dict of them.')
 
@@ -152,7 +164,7 @@ def _warn_if_empty(expected: Outputs) -> None:
 def write_golden(
     model: Any,          # run as its bare reference, or as it is if it is only a backend
     path: PathLike,      # the `.npz` to write
-    inputs: Any = None,  # the stimulus: an array, or a tuple of them; by default it is derived from the model's and the inputs' names
+    inputs: Any = None,  # the stimulus: an array, or a tuple or a dict; by default derived from the model's and the inputs' names
     *,
     num_iterations: int = 1,                         # run it so many times, and keep the last outputs
     state_feedback: Iterable[tuple[int, int]] = (),  # `(output_index, input_index)` pairs, copied between iterations

@@ -43,7 +43,7 @@ def fixed_specs(first: Runner, second: Runner) -> list[Spec]:
     others = lent if lent and len(lent) == len(specs) else specs
     return [_fixed(spec, other, max(first.limits.least, second.limits.least)) for spec, other in zip(specs, others, strict=True)]
 
-# %% ../../nbs/parity/probes.ipynb #068a845d
+# %% ../../nbs/parity/probes.ipynb #b2e3dac8
 Probe = tuple[Any, ...]  # an array for each input
 
 def as_probe(probe: Any) -> Probe:
@@ -51,7 +51,7 @@ def as_probe(probe: Any) -> Probe:
     arrays = (probe,) if is_array(probe) else probe
     if isinstance(arrays, (tuple, list)) and arrays and all(is_array(one) or isinstance(one, np.generic) for one in arrays):
         return tuple(arrays)
-    raise ValueError(f"An input must be an array, or a tuple with one for each of the model's inputs, not this {type(probe).__name__}.")
+    raise ValueError(f"An input must be an array, or a tuple or a dict with one for each input, not this {type(probe).__name__}.")
 
 def specs_of(probe: Probe, declared: Sequence[Spec] | None) -> list[Spec]:
     "What further probes like the caller's `probe` look like."

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Verification', 'verify_backend']
 
-# %% ../../nbs/parity/verifying.ipynb #5f3004de
+# %% ../../nbs/parity/verifying.ipynb #60745c12
 import math, warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -16,12 +16,13 @@ import numpy as np
 from ..core.display import Shown, Table, strict_json
 from ..core.messages import FastermodelsWarning, not_negative, one_line, warn, whole_number
 from .deviation import Outputs, deviations
-from .probes import (ModelFailed, Probe, Uncheckable, answers, as_probe, fixed_specs, loading, model_errors, probe_sets,
-                                        specs_of)
+from .naming import by_name, in_order, keys_for
+from .probes import ModelFailed, Probe, Uncheckable, answers, fixed_specs, loading, model_errors, probe_sets, specs_of
+from .rounding import WOBBLES, Judged, Run, blind_spots, nudged_probes, with_wobble, wobbles_of
 from ..runtimes.protocol import NoReference, Runner, Spec, UnknownAccelerator
 from ..runtimes.registry import backend_runner, bare_runner, run_like
 
-# %% ../../nbs/parity/verifying.ipynb #825190c8
+# %% ../../nbs/parity/verifying.ipynb #086930af
 @dataclass(frozen=True, repr=False)
 class Verification(Shown):
     "Whether a backend computes what its bare reference does."
@@ -38,11 +39,14 @@ class Verification(Shown):
     fallback: str | None = None
     backend: str | None = None
     reference: str | None = None
+    wobble: float | None = None
+    precision_note: str | None = None
+    overflow: str | None = None
 
     @property
     def skipped(self) -> bool: return self.skipped_reason is not None
     @property
-    def agrees(self) -> bool: return self.relative_deviation <= self.tolerance and not self.fallback
+    def agrees(self) -> bool: return self.relative_deviation <= self.tolerance and not (self.fallback or self.skipped)
     def __bool__(self) -> bool: return self.agrees
 
     def as_dict(self) -> dict[str, Any]:
@@ -52,7 +56,7 @@ class Verification(Shown):
 
     def _tables(self) -> list[Table]: return [Table(['', ''], _rows(self), _verdict(self), _notes(self), text_columns=2)]
 
-# %% ../../nbs/parity/verifying.ipynb #5de18f21
+# %% ../../nbs/parity/verifying.ipynb #a60ef012
 def _verdict(result: Verification) -> str:
     if result.skipped or (result.fallback and result.relative_deviation <= result.tolerance): return 'Not verified'
     return 'The backend agrees with the reference' if result.agrees else 'The backend does NOT agree with the reference: discard it'
@@ -64,13 +68,16 @@ def _rows(result: Verification) -> list[list[str]]:
     if result.output_range == 0: absolute += ', on a constant output, whose magnitude is the scale'
     if result.output_range > 0: absolute += f', on a range of {result.output_range:.3g}'
     probe = result.probe or '0 (the ramp)'
-    return [*rows, ['relative deviation', f'{result.relative_deviation:.3g} (tolerance {result.tolerance:g})'],
+    return [*rows, ['relative deviation', f'{result.relative_deviation:.3g} (tolerance {result.tolerance:.3g})'],
             ['absolute deviation', absolute], ['worst', f'output {result.output} on probe {probe}, of {result.probes} probes']]
 
 def _notes(result: Verification) -> list[str]:
-    notes = [note for note in (result.skipped_reason, result.reason, result.fallback) if note]
+    notes = [note for note in (result.skipped_reason, result.reason, result.fallback, result.precision_note, result.overflow) if note]
     if result.error: notes.append(f'The backend raised {one_line(result.error)}')
-    if result.tolerance < result.relative_deviation < 0.3:
+    if result.wobble:
+        notes.append(f'The model is quantized, and rounding alone moves this output by {result.wobble:.3g}. Up to {WOBBLES} times that '
+                     'is tolerated.')
+    elif result.tolerance < result.relative_deviation < 0.3:
         notes.append('Quantized and half-precision kernels can be this far apart by rounding alone. If this model has them, let '
                      '`compare` say whether it matters, and then choose a tolerance for it.')
     return notes
@@ -82,10 +89,9 @@ def _reference(model: Any) -> Runner:
     except NoReference as error: raise TypeError(f"{error} Pass the model's path, its bytes or an nn.Module first.") from error
     except ModelFailed as failure: raise Uncheckable(f'The reference does not load: {failure}') from failure
 
-# %% ../../nbs/parity/verifying.ipynb #00ddebff
-def _expected(reference: Runner, backend: Runner, own: Sequence[Probe], count: int) -> tuple[list[Probe], list[Outputs]]:
+# %% ../../nbs/parity/verifying.ipynb #bd6ffc8f
+def _expected(reference: Runner, specs: Sequence[Spec], own: Sequence[Probe], count: int) -> tuple[list[Probe], list[Outputs]]:
     "`count` probes, and the reference's outputs for them."
-    specs = specs_of(own[0], reference.input_specs) if own else fixed_specs(reference, backend)
     own = own[:count - 1]
     for ramp, *others in probe_sets(specs, count - len(own), own):
         probes = [ramp, *own, *others]
@@ -101,42 +107,92 @@ def _as_real(outputs: Outputs, specs: Sequence[Spec] | None, others: Outputs) ->
     if not specs or len(outputs) != len(others): return outputs
     return [specs[i].real(one) if one.dtype.kind != 'f' and one.dtype != others[i].dtype else one for i, one in enumerate(outputs)]
 
-# %% ../../nbs/parity/verifying.ipynb #bef3dc87
-def _compared(result: Verification, reference: Runner, backend: Runner, probes: list[Probe], expected: list[Outputs]) -> Verification:
+# %% ../../nbs/parity/verifying.ipynb #5b0e6eb5
+def _runs(reference: Runner, backend: Runner, probes: list[Probe], expected: list[Outputs]) -> list[Run]:
     runs = []
     for given, ours in zip(probes, expected, strict=True):
         with warnings.catch_warnings(action='ignore', category=FastermodelsWarning), model_errors():
             theirs = run_like(reference, backend, given)
         ours = _as_real(ours, reference.output_specs, theirs)
         runs.append((ours, _as_real(theirs, backend.output_specs, ours)))
-    worst, probe, output = max(deviations(runs), key=lambda found: found[0].relative)
     if len(probes) > 1 and len({b''.join(array.tobytes() for array in outputs) for outputs in expected}) == 1:
         warn('The reference gives the same output on every probe, so a backend that ignores its input would agree. Pass real inputs=.')
-    return replace(result, relative_deviation=worst.relative, absolute_deviation=worst.absolute, output_range=worst.output_range,
-                   reason=worst.reason and f'Output {output} {worst.reason}.', output=output, probe=probe, probes=len(probes))
+    return runs
 
-# %% ../../nbs/parity/verifying.ipynb #247415aa
+# %% ../../nbs/parity/verifying.ipynb #1ac7a5ad
+def _with_worst(result: Verification, judged: Sequence[Judged]) -> Verification:
+    worst = max(judged, key=lambda one: one.excess)
+    found = worst.found
+    return replace(result, relative_deviation=found.relative, absolute_deviation=found.absolute, output_range=found.output_range,
+                   reason=found.reason and f'Output {worst.output} {found.reason}.', output=worst.output, probe=worst.probe,
+                   tolerance=worst.tolerance, wobble=worst.wobble)
+
+# %% ../../nbs/parity/verifying.ipynb #f155f78e
+class _Usual(float): "The default tolerance."
+
+_USUAL = _Usual(0.01)
+
+def _by_rounding(result: Verification, judged: list[Judged], runs: list[Run], reference: Runner, nudged: list[list[Probe]]) -> Verification:
+    if len({len(outputs) for run in runs for outputs in run}) > 1: return result
+    try: stored = [answers(reference, probes) for probes in nudged]
+    except ModelFailed: return result
+    moved = [[_as_real(outputs, reference.output_specs, runs[0][0]) for outputs in answered] for answered in stored]
+    specs = dict(enumerate(reference.output_specs or ()))
+    wobbles = [wobbles_of([ours[i] for ours, _ in runs], [[outputs[i] for outputs in answered] for answered in moved], specs.get(i))
+               for i in range(len(runs[0][0]))]
+    judged = [with_wobble(one, wobbles[one.output][one.probe], runs) for one in judged]
+    result = _with_worst(result, judged)
+    if result.relative_deviation > result.tolerance: return result
+    return replace(result, skipped_reason=next(blind_spots(judged, runs, _USUAL), None))
+
+# %% ../../nbs/parity/verifying.ipynb #70f23e53
+def _with_precision(result: Verification, reference: Runner, backend: Runner, probes: list[Probe]) -> Verification:
+    ours, theirs = reference.precision_note(), backend.precision_note()
+    if not (ours or theirs): return result
+    names = next((names for names in reference.input_names() if len(names) == len(probes[0])), ())
+    watched = reference if ours else by_name(backend, names)
+    overflow = next(filter(None, map(watched.overflow, probes)), None)
+    if overflow: warn(overflow)
+    return replace(result, precision_note=theirs or f'Of the reference: {ours}', overflow=overflow)
+
+# %% ../../nbs/parity/verifying.ipynb #d27fd050
+def _checked(result: Verification, reference: Runner, backend: Runner, inputs: list[Any], count: int, may_widen: bool) -> Verification:
+    keys = next((keys_for(reference, probe) for probe in inputs if isinstance(probe, Mapping)), [])
+    own = [in_order(probe, keys) for probe in inputs]
+    specs = specs_of(own[0], reference.input_specs) if own else fixed_specs(reference, backend)
+    ours = by_name(reference, keys, is_reference=True) if reference.input_specs is None else reference
+    theirs = by_name(backend, keys)
+    probes, expected = _expected(ours, specs, own, count)
+    runs = _runs(ours, theirs, probes, expected)
+    judged = [Judged(*found, tolerance=result.tolerance) for found in deviations(runs)]
+    result = _with_worst(replace(result, probes=len(probes)), judged)
+    if may_widen and result.relative_deviation > result.tolerance and reference.is_quantized():
+        result = _by_rounding(result, judged, runs, ours, nudged_probes(probes, specs))
+    if (now := backend.runtime()[0]) != result.backend: result = replace(result, fallback=f'While it ran, the backend fell back to {now}.')
+    return _with_precision(result, ours, theirs, probes)
+
+# %% ../../nbs/parity/verifying.ipynb #c9e6d4e2
 def verify_backend(
     model: Any,                           # what the reference is built from: a path, a file's bytes or an `nn.Module`
     compiled: Any,                        # the backend: any model that can be run, a file, or a function of the inputs
-    tolerance: float = 0.01,              # the largest deviation that agrees, as a share of each output's range
+    tolerance: float = _USUAL,            # the largest deviation that agrees, as a share of an output's range; the default widens for int8
     *,
-    inputs: list[Any] | None = None,      # probes to follow the ramp, each an array or a tuple of arrays; an `nn.Module` needs one
+    inputs: list[Any] | None = None,      # probes to follow the ramp, each an array, a tuple or a dict; an `nn.Module` needs one
     probes: int | None = None,            # how many in all, with the ramp; by default 4, or the ramp and all `inputs`
     accelerator: str | None = None,       # the provider, accelerator or device that `compiled` is meant to use
 ) -> Verification:
     "Whether `compiled` computes what a bare CPU reference of `model` computes."
+    if isinstance(inputs, Mapping): inputs = [inputs]
     if inputs is not None and not (isinstance(inputs, list) and inputs):
-        raise ValueError('inputs must be a list of probes: `[x]`, or `[(a, b)]` for a model with two inputs.')
-    own = [as_probe(probe) for probe in inputs or ()]
-    result = Verification(not_negative(tolerance, 'tolerance'))
-    if probes is None: probes = 1 + len(own) if own else 4
+        raise ValueError('inputs must be a list of probes: `[x]`, or `[(a, b)]` or `[{"a": a, "b": b}]` for two inputs.')
+    result = Verification(float(not_negative(tolerance, 'tolerance')))
+    if probes is None: probes = 1 + len(inputs) if inputs else 4
     count = whole_number(probes, 'probes', 1)
     try:
         reference = _reference(model)
         result = replace(result, reference=f'{reference.runtime()[0]}, bare')
         with loading(compiled, FileNotFoundError, UnknownAccelerator): backend = backend_runner(compiled, accelerator, reference)
         result = replace(result, backend=backend.runtime()[0], fallback=backend.unused(accelerator) if accelerator else None)
-        return _compared(result, reference, backend, *_expected(reference, backend, own, count))
+        return _checked(result, reference, backend, inputs or [], count, may_widen=tolerance is _USUAL)
     except Uncheckable as reason: return replace(result, skipped_reason=str(reason))
     except ModelFailed as failure: return replace(result, relative_deviation=math.inf, absolute_deviation=math.inf, error=failure.error)

@@ -26,7 +26,7 @@ def _shapes_to_try(specs: Sequence[Spec]) -> list[Shapes]:
     guesses = product((16, 64, 224, 256, 384, 1), (3, 1))
     return list(dict.fromkeys(tuple(_shape(spec, side, channels) for spec in specs) for side, channels in guesses))
 
-# %% ../../nbs/runtimes/likeness.ipynb #793cdbe9
+# %% ../../nbs/runtimes/likeness.ipynb #d4737022
 def _noise(rng: np.random.Generator, dtype: np.dtype, shape: tuple[int, ...], bound: int, strength: float) -> np.ndarray:
     if dtype.kind == 'f': values = strength * (rng.standard_normal(shape) + rng.standard_normal()) if bound > 2 else rng.random(shape)
     elif dtype.kind != 'b' and dtype.itemsize == 1: values = rng.integers(0, rng.integers(2, 256), shape)
@@ -35,7 +35,7 @@ def _noise(rng: np.random.Generator, dtype: np.dtype, shape: tuple[int, ...], bo
 
 def _probes(specs: Sequence[Spec], shapes: Shapes) -> Iterator[Arrays]:
     rng = np.random.default_rng(0)
-    for strength, bound in product((1, 0.3, 3, 30) * 3, (2, 251)):
+    for strength, bound in product((1, 30, 0.3, 3) * 3, (2, 251)):
         yield [_noise(rng, np.dtype(spec.dtype), shape, 2 if i else bound, strength)
                for i, (spec, shape) in enumerate(zip(specs, shapes, strict=True))]
 
@@ -55,16 +55,19 @@ def _close(ours: np.ndarray, theirs: np.ndarray, slack: float) -> bool:
 def _same(ours: Arrays | None, theirs: Arrays, slack: float) -> bool:
     return ours is not None and len(ours) == len(theirs) and all(_close(a, b, slack) for a, b in zip(ours, theirs, strict=True))
 
-# %% ../../nbs/runtimes/likeness.ipynb #1ebba04d
+# %% ../../nbs/runtimes/likeness.ipynb #0f7cea0b
 def _verdict(model: Call, twin: Call, probes: Iterable[Arrays], slack: float) -> bool | None:
     seen: set[bytes] = set()
+    values = 0
     for probe in probes:
         theirs = _answer(twin, probe)
         if theirs is None and not seen: return None
         if theirs is None: continue
         if not _same(_answer(model, probe), theirs, slack): return False if _same(_answer(twin, probe), theirs, slack) else None
         seen.add(b''.join((output + 0).tobytes() for output in theirs))  # -0.0 becomes 0.0
-        if len(seen) >= 3 and any(output.dtype.kind == 'f' or output.itemsize == 1 for output in theirs): return True
+        values += sum(array.size for array in probe)
+        are_scores = any(output.dtype.kind == 'f' or output.itemsize == 1 for output in theirs)
+        if are_scores and len(seen) >= 4 and values >= 3000: return True
     return True if len(seen) > 1 else None
 
 def answers_alike(model: Call, twin: Call, specs: Sequence[Spec], slack: float = 0) -> bool | None:

@@ -114,7 +114,7 @@ def _signature_order(file: LiteFile, end: str) -> list[str]:
 def _sorted_names(names: Iterable[str]) -> list[str]:
     return sorted(names, key=lambda name: re.sub('[0-9]+', lambda digits: digits[0].zfill(9), name))
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #93e38432
+# %% ../../../nbs/runtimes/litert/runner.ipynb #38a6a1b8
 _VERSION = version('ai-edge-litert')
 
 class LiteRunner(_WithFile):
@@ -128,10 +128,15 @@ class LiteRunner(_WithFile):
         self.given = given
         self._read_specs()
         self._arrange(by_signature)
+        if by_signature and 'serving_default' in self.model.get_signature_list() and self._signature_key() != 'serving_default':
+            warn(f"The LiteRT model has several signatures, and its first, '{self._signature_key()}', is run. For 'serving_default', "
+                 'convert it with that signature alone.')
         if size := next((spec.shape[0] for spec in self.fed if spec.shape), None): self.limits = BatchLimits(size, size)
 
     @abstractmethod
     def _read_specs(self) -> None: ...
+    @abstractmethod
+    def _signature_key(self) -> str | None: ...
     @abstractmethod
     def _aliases(self, end: str) -> Sequence[str]: "What its signature calls its `'inputs'` or its `'outputs'`; `''` if nothing."
 
@@ -208,7 +213,7 @@ def _same_tensors(interpreter: Any, file: LiteFile) -> bool:
         return not plain or interpreter.get_tensor(index).tobytes() == file.data(tensor).tobytes()
     return all(same(index, tensor) for index, tensor in enumerate(file.graph.tensors))
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #6805d72d
+# %% ../../../nbs/runtimes/litert/runner.ipynb #d0890887
 class InterpreterRunner(LiteRunner):
     "An `Interpreter`, by its first subgraph."
     kernel_names = INTERPRETER_KERNELS
@@ -221,10 +226,13 @@ class InterpreterRunner(LiteRunner):
         self.fed = [_spec(details, self.given.is_ours) for details in self._inputs]
         self.returned = [_spec(details, True) for details in self._outputs]
 
-    def _aliases(self, end: str) -> Sequence[str]:
+    def _signature_key(self) -> str | None:
         subgraph_of = self.model._interpreter.GetSubgraphIndexFromSignature
-        signatures = [one for key, one in self.model._get_full_signature_list().items() if subgraph_of(key) == 0]
-        entries = signatures[0][end].items() if signatures else ()
+        return next((key for key in self.model.get_signature_list() if subgraph_of(key) == 0), None)
+
+    def _aliases(self, end: str) -> Sequence[str]:
+        key = self._signature_key()
+        entries = () if key is None else self.model._get_full_signature_list()[key][end].items()
         names = {index: name for name, index in sorted(entries, key=lambda entry: entry[0] == 'logits')}  # a tensor may have two
         return [names.get(details['index'], '') for details in (self._inputs if end == 'inputs' else self._outputs)]
 
@@ -258,7 +266,7 @@ class InterpreterRunner(LiteRunner):
                 self._read_specs()
         return nullcontext()
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #55bb9e45
+# %% ../../../nbs/runtimes/litert/runner.ipynb #d23b7654
 class CompiledRunner(LiteRunner):
     "A `CompiledModel`, by its first signature."
     kernel_names = COMPILED_KERNELS
@@ -278,6 +286,8 @@ class CompiledRunner(LiteRunner):
         self.fed = specs('inputs', self.model.get_input_tensor_details(self._signature['key']))
         self.returned = specs('outputs', self.model.get_output_tensor_details(self._signature['key']))
         self._buffers = self.model.create_input_buffers(0), self.model.create_output_buffers(0)
+
+    def _signature_key(self) -> str: return self._signature['key']
 
     def _aliases(self, end: str) -> Sequence[str]:
         is_made_up = self._signature['key'] == '<placeholder signature>'

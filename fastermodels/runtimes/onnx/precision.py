@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['has_integer_layers', 'Widening', 'whole_model', 'widening_of']
 
-# %% ../../../nbs/runtimes/onnx/precision.ipynb #3fb8dc0a
+# %% ../../../nbs/runtimes/onnx/precision.ipynb #2f8df1b7
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from onnx.external_data_helper import _get_all_tensors
 from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
 
+from ...core.messages import one_line, warn
 from .external import load_external
 from .origins import on_cpu, outline_of, source_model, source_path
 
@@ -104,7 +105,7 @@ def _masked_values(graph: onnx.GraphProto) -> set[str]:
             is_harmless[name].append(carries or (node.op_type in _TAKE_MASKS and not is_operand))
     return masked
 
-# %% ../../../nbs/runtimes/onnx/precision.ipynb #c5be6915
+# %% ../../../nbs/runtimes/onnx/precision.ipynb #abb347f2
 _LARGEST = float(np.finfo(np.float16).max)
 _ROUNDS_TO_INFINITY = 65520
 
@@ -117,7 +118,11 @@ class Widening:
     def overflow(self, feed: dict[str, np.ndarray]) -> str | None:
         if self.tapped is None: return None
         wide = {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in feed.items()}
-        for output, peak in zip(self.tapped.get_outputs(), self.tapped.run(None, wide), strict=True):
+        try: peaks = self.tapped.run(None, wide)
+        except Exception as error:  # ONNX Runtime raises errors of many types
+            warn(f"The range of the float16 model's activations could not be checked on a batch ({one_line(error)}).")
+            return None
+        for output, peak in zip(self.tapped.get_outputs(), peaks, strict=True):
             if _ROUNDS_TO_INFINITY <= abs(peak) < np.inf:
                 return (f"The activation '{output.name.rpartition('@')[0]}' reaches {peak:.3g}, beyond float16's range of "
                         f'±{_LARGEST:,.0f}. In real float16 it overflows: keep that layer in float32.')

@@ -5,14 +5,19 @@
 # %% auto #0
 __all__ = ['CARD', 'GATE']
 
-# %% ../../nbs/cli/publish_commands.ipynb #0cfeb594
+# %% ../../nbs/cli/publish_commands.ipynb #16653192
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from .commands import (Command, Outcome, Written, add, add_data_arguments, add_floor, amount, data_problems, existing,
                                        is_given, not_negative, number, one_of, open_data, output)
+from .image_size import fitted_steps, naming_the_flags
 from ..core.files import write_whole
+from ..core.messages import brief, warn
+from ..core.schemas import validated
 
 # %% ../../nbs/cli/publish_commands.ipynb #dfebbf23
 def _card_arguments(parser: ArgumentParser) -> None:
@@ -57,7 +62,7 @@ def _card(args: Namespace) -> Outcome:
 CARD = Command('card', "Write a model card from a record, keeping the author's text.", 'fastermodels card artifact/ --license apache-2.0',
                _card, _card_arguments, _card_problems)
 
-# %% ../../nbs/cli/publish_commands.ipynb #a7ef456f
+# %% ../../nbs/cli/publish_commands.ipynb #11ef656b
 def _gate_arguments(parser: ArgumentParser) -> None:
     add(parser, 'folder', existing, metavar='ARTIFACT', help='its folder')
     add_floor(parser)
@@ -66,23 +71,56 @@ def _gate_arguments(parser: ArgumentParser) -> None:
     add(parser, '--max-latency-ms', not_negative, metavar='MS', help='a budget for the p50 on --device')
     parser.add_argument('--device', metavar='NAME', help='its name in the measurements')
     add(parser, '--measurements', existing, metavar='LOG.jsonl', help="by default the artifact's measurements.jsonl")
-    add(parser, '--batch-tolerance', not_negative, metavar='SHARE', help="of the output's range (default: 0.001 in float32, else 0.03)")
+    add(parser, '--batch-tolerance', not_negative, metavar='SHARE', help="of the output's range (default: what rounding explains)")
     add(parser, '--twin-tolerance', not_negative, default=0.01, metavar='SHARE', help='for the ONNX twin (default: 0.01)')
     add(parser, '--rescore-tolerance', not_negative, default=0.0, metavar='SHARE', help='of predictions that may differ on --data')
     add(parser, '--threshold', number, metavar='VALUE', help='for --data and one output per image, as in compare')
     add_data_arguments(parser)
 
-# %% ../../nbs/cli/publish_commands.ipynb #84687758
+# %% ../../nbs/cli/publish_commands.ipynb #ea135a86
+def _stated(args: Namespace) -> list[Any]:
+    "What the manifest and the record say of the preprocessing."
+    if not (args.data and args.folder): return []
+    from fastermodels.results.comparison import Comparison, proof_of
+    from fastermodels.runtimes.artifacts import RECORD, Manifest
+    stated = []
+    with suppress(ValueError, KeyError, OSError):
+        manifest = Manifest.read(args.folder)
+        stated.append(manifest.preprocessing)
+        stated.append(proof_of(Comparison.load(args.folder/RECORD), str(manifest.candidate)).record.preprocessing.get('transform'))
+    return list(filter(None, stated))
+
+def _recorded_steps(stated: Sequence[Any], fitted: Any = None) -> Any:
+    "The first `Preprocess` among `stated`. JSON need not name every step, so it counts last, and changes the `fitted` ones."
+    from fastermodels.data.images import Preprocess
+    for text in stated:
+        if isinstance(text, str) and (steps := Preprocess.from_text(text)): return steps
+    defaults = asdict(fitted or Preprocess())
+    if not (stated and isinstance(stated[0], dict) and stated[0].keys() <= defaults.keys()): return None
+    with suppress(ValueError): return validated(defaults | stated[0], Preprocess, 'The preprocessing')
+    return None
+
+def _gate_data(args: Namespace) -> tuple[Any, list[str] | None]:
+    stated, fitted = _stated(args), fitted_steps(args, [args.folder])
+    steps = _recorded_steps(stated, fitted)
+    dl, classes = open_data(args, steps or fitted)
+    if stated and not steps and dl.dataset.transform:
+        warn(f"The artifact's preprocessing, {brief(stated[0])}, is not one that flags can express, so --data is prepared as: "
+             f'{dl.dataset.transform}. If that is another, set the flags, or call `gate` in Python with your own loader.')
+    return dl, classes
+
+# %% ../../nbs/cli/publish_commands.ipynb #dbde03c1
 def _gate_problems(args: Namespace) -> Iterator[str]:
     if is_given(args, 'max_latency_ms') != is_given(args, 'device'): yield '--max-latency-ms and --device: give both, or neither.'
-    yield from data_problems(args)
+    yield from data_problems(args, _recorded_steps(_stated(args)))
 
 def _gate(args: Namespace) -> Outcome:
     from fastermodels.publish.gating import gate
     names = ('max_weights', 'max_peak', 'max_macs', 'max_latency_ms', 'device', 'measurements', 'batch_tolerance', 'twin_tolerance',
              'rescore_tolerance', 'threshold')
-    dl, classes = open_data(args)
-    result = gate(args.folder, args.floor, dl=dl, classes=classes, **{name: getattr(args, name) for name in names})
+    dl, classes = _gate_data(args)
+    options = {name: getattr(args, name) for name in names}
+    with naming_the_flags(dl): result = gate(args.folder, args.floor, dl=dl, classes=classes, **options)
     return Outcome(result, bool(result))
 
 GATE = Command('gate', 'Say whether an artifact may be published.', 'fastermodels gate artifact/ --floor -1 --max-weights 12MB', _gate,

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['gate']
 
-# %% ../../nbs/publish/gating.ipynb #a6e51359
+# %% ../../nbs/publish/gating.ipynb #5686635e
 import json, os, subprocess, sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,15 +18,16 @@ import fastermodels
 from ..core.files import PathLike
 from ..core.messages import first_few, not_negative, warn
 from .cards import parts_of, read_card
-from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_card, check_costs,
-                                         check_floor, check_identity, check_latency, check_reload, rounding_of, within)
+from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_batch, check_card,
+                                         check_costs, check_floor, check_identity, check_latency, check_length, check_reload, within)
 from .measurements import Measurement, read_measurements
 from ..results.comparison import Comparison, Proof, proof_of, with_floor
 from ..results.evaluation import preprocessing_of
 from ..results.formats import V1_TASK
 from ..results.pairing import match_ids
 from ..results.verdicts import floor_doubts
-from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, TWIN, Manifest
+from ..runtimes.artifacts import CARD, LENGTH_PROBE, LOG, PLOT, RECORD, TWIN, Manifest
+from ..runtimes.protocol import same_model
 from ..stats.verdict import checked_floor
 
 # %% ../../nbs/publish/gating.ipynb #fbcaf3f6
@@ -59,7 +60,7 @@ def _inspect(folder: Path) -> dict[str, Any]:
     last = done.stderr.decode(errors='replace').strip().rpartition('\n')[2] or f'exit code {done.returncode}'
     raise _Faulty(f'A fresh interpreter could not load and run it: {last[:400]}')
 
-# %% ../../nbs/publish/gating.ipynb #ebb2fc52
+# %% ../../nbs/publish/gating.ipynb #c4fd5590
 class _Artifact:
     def __init__(self, folder: Path, log: Path) -> None:
         self.folder, self.log = folder, log
@@ -77,6 +78,8 @@ class _Artifact:
         if not self._found: raise _Lacking('The artifact does not reload.')
         return self._found
 
+    def takes_text(self) -> bool: return bool(self._found.get('length')) or LENGTH_PROBE in self.manifest.files
+
     @cached_property
     def comparison(self) -> Comparison:
         name = self.manifest.candidate
@@ -93,9 +96,9 @@ class _Artifact:
     @cached_property
     def measurements(self) -> list[Measurement]:
         with _reading(): logged = read_measurements(self.log) if self.log.exists() else []
-        return [one for one in logged if one.model_hash == self.manifest.fingerprint]
+        return [one for one in logged if same_model(one.model_hash, self.manifest.fingerprint)]
 
-# %% ../../nbs/publish/gating.ipynb #8e6d3369
+# %% ../../nbs/publish/gating.ipynb #022f1657
 def _card(artifact: _Artifact) -> Finding:
     path, plot = artifact.folder/CARD, artifact.folder/PLOT
     if not path.is_file(): return FAILED, f"There is no '{CARD}'."
@@ -104,14 +107,21 @@ def _card(artifact: _Artifact) -> Finding:
     with _reading(): parts_of(card.text)
     return check_card(card, plot.read_bytes() if plot.is_file() else b'', proof, measurements)
 
-def _head(names: list[str] | None, found: dict[str, Any]) -> Finding:
+def _measured_names(artifact: _Artifact) -> list[str]:
+    with suppress(_Lacking, _Faulty): return artifact.proof.record.task.output_names(artifact.proof.record)
+    return []
+
+def _head(names: list[str] | None, found: dict[str, Any], measured: Sequence[str] = ()) -> Finding:
     if not names: return NOT_APPLICABLE, 'The artifact names no classes.'
+    if names != list(measured) and sorted(names) == sorted(measured):
+        return FAILED, f'Its classes are {first_few(names)}, but it was measured with them in the order {first_few(list(measured))}.'
     if 'width' in found['errors']: return FAILED, found['errors']['width']
     fits, evidence = V1_TASK.names_fit(names, found['width'])
     return PASSED if fits else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #c2cb254b
+# %% ../../nbs/publish/gating.ipynb #ced12730
 def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
+    if dl is None: return NOT_APPLICABLE, 'No data was given.'
     from fastermodels.comparing.running import evaluate
     record = artifact.proof.record
     _ = artifact.found  # what a fresh interpreter could not load is not loaded here
@@ -127,7 +137,7 @@ def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None
         evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
     return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #a4a2597f
+# %% ../../nbs/publish/gating.ipynb #21cb936c
 def gate(
     folder: PathLike,     # an artifact, from `FasterModel.save_pretrained`
     floor: float = -1.0,  # the lowest difference in top-1 that passes, in points
@@ -138,7 +148,7 @@ def gate(
     max_latency_ms: float | None = None,   # a budget for the p50 on `device`
     device: str | None = None,             # the device's name in the measurements
     measurements: PathLike | None = None,  # the log; by default `measurements.jsonl` in `folder`
-    batch_tolerance: float | None = None,  # of the output's range; by default 0.001 in float32, and otherwise 0.03
+    batch_tolerance: float | None = None,  # of the output's range; by default, only what rounding explains
     twin_tolerance: float = 0.01,          # likewise, for the ONNX twin
     dl: Any = None,                  # the data of the comparison, to score the artifact again
     classes: Any = None,             # for `dl`: as in `compare`; data with fewer classes is looked up in the artifact's
@@ -156,20 +166,21 @@ def gate(
     path = Path(folder).expanduser().resolve()
     if measurements and not Path(measurements).expanduser().is_file(): raise FileNotFoundError(f"There is no log at '{measurements}'.")
     it = _Artifact(path, Path(measurements).expanduser() if measurements else path/LOG)
-    batch_limit = rounding_of(it.manifest.precision) if batch_tolerance is None else batch_tolerance
     budgets = {cost: int(limit) for cost, limit in (('weight_bytes', max_weights), ('peak_activation_bytes', max_peak), ('macs', max_macs))
                if limit is not None}
+    reload = _checked('reload', it.reload)
+    data = _checked('data', lambda: _rescore(it, dl, classes, threshold, rescore_tolerance))
     checks: dict[str, Callable[[], Finding]] = {
-        'reload': it.reload,
-        'identity': lambda: check_identity(it.manifest, it.proof.record, it.found['fingerprint']),
+        'identity': lambda: check_identity(it.manifest, it.proof.record, it.found, data.status == PASSED),
         'floor': lambda: check_floor(with_floor(it.comparison, floor)[it.proof.candidate.name], floor),
-        'batch': lambda: within(it.found, 'alone', batch_limit, f'An {V1_TASK.item} on its own, against the same in a batch,'),
+        'batch': lambda: check_batch(it.found, it.manifest.precision, batch_tolerance, 'item' if it.takes_text() else V1_TASK.item),
+        'length': lambda: check_length(it.manifest, it.found),
         'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in it.manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
-        'head': lambda: _head(it.manifest.class_names, it.found),
+        'head': lambda: _head(it.manifest.class_names, it.found, _measured_names(it)),
         'costs': lambda: check_costs(it.found['costs'], None if it.manifest.candidate is None else it.proof.record, budgets),
         'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None
-        else check_latency(it.measurements, str(device), max_latency_ms),
-        'data': lambda: (NOT_APPLICABLE, 'No data was given.') if dl is None else _rescore(it, dl, classes, threshold, rescore_tolerance)}
-    return Gate(tuple(_checked(name, find) for name, find in checks.items()))
+        else check_latency(it.measurements, str(device), max_latency_ms)}
+    if not it.takes_text(): del checks['length']
+    return Gate((reload, *(_checked(name, find) for name, find in checks.items()), data))

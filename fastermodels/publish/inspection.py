@@ -5,53 +5,75 @@
 # %% auto #0
 __all__ = ['findings', 'main']
 
-# %% ../../nbs/publish/inspection.ipynb #37a72b59
+# %% ../../nbs/publish/inspection.ipynb #2027e633
 import json, warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from ..core.arrays import Inputs, take_rows
+from ..core.arrays import take_rows
 from ..core.messages import one_line
 from ..cost.counts import costs_of
-from ..parity.golden_files import GoldenFile
-from .saving import all_outputs, joined, machine_of, worst_deviation
+from .probing import Probe, probe_deviation, stored_probes, twin_deviation
+from .saving import machine_of
+from .trials import CannotRun, alone_deviation, guarded, length_of, neighbour_deviation, run_shorter
 from ..results.formats import V1_TASK
-from ..runtimes.artifacts import PROBE, TWIN, Manifest
+from ..runtimes.artifacts import TWIN, Manifest
 from ..runtimes.protocol import Runner, plain_outputs
 from ..runtimes.registry import as_runner, format_named, restored
 
-# %% ../../nbs/publish/inspection.ipynb #036c04df
-class _CannotRun(Exception): "The model raised the error that caused this one."
+# %% ../../nbs/publish/inspection.ipynb #cea7cbf4
+def _declared_length(runner: Runner) -> str | None:
+    shapes = [spec.shape for spec in runner.input_specs or () if spec.dtype.startswith(('int', 'uint')) and len(spec.shape or ()) == 2]
+    if not shapes: return None
+    return 'open' if any(shape and shape[1] is None for shape in shapes) else 'fixed'
 
-def _pieces(runner: Runner, inputs: Inputs, n: int) -> list[tuple[Any, int, int]]:
-    try: return list(runner.outputs(inputs, n))
-    except Exception as error: raise _CannotRun(one_line(error)) from error
+def _stated(runner: Runner, manifest: Manifest) -> dict[str, Any]:
+    _, model_format = format_named(manifest.model_format)
+    shows_source = model_format.is_copy or bool(runner.identity and runner.identity.of_source)
+    return {'fingerprint': runner.fingerprint, 'shows_source': shows_source, 'is_copy': model_format.is_copy,
+            'declared_length': _declared_length(runner), 'machine': machine_of(runner)}
 
-# %% ../../nbs/publish/inspection.ipynb #234d1793
+# %% ../../nbs/publish/inspection.ipynb #ffeafa10
+def _worst(trial: Callable[[Probe], float | None], probes: Sequence[Probe]) -> float | None:
+    found = [trial(probe) for probe in probes]
+    return None if None in found else max(filter(None, found), default=0.0)
+
+def _width(runner: Runner, probe: Probe) -> int:
+    output, given, _ = next(runner.outputs(take_rows(probe.inputs, slice(1), probe.n), 1))
+    if not plain_outputs(output): raise ValueError('The model gives no array.')
+    return V1_TASK.output_width(output, given)
+
+def _twin(folder: Path, runner: Runner, probes: Sequence[Probe]) -> float | None:
+    twin = guarded(as_runner(folder/TWIN))
+    return _worst(lambda probe: twin_deviation(runner, twin, probe), probes)
+
+def _further(folder: Path, manifest: Manifest, runner: Runner, probes: Sequence[Probe]) -> dict[str, Callable[[], float | None]]:
+    further: dict[str, Callable[[], float | None]] = {'width': lambda: _width(runner, probes[0])}
+    if len(probes) > 1: further['second'] = lambda: probe_deviation(runner, probes[1])
+    elif length := length_of(probes[0]): further['shorter'] = lambda: run_shorter(runner, probes[0], length)
+    further['alone'] = lambda: _worst(lambda probe: alone_deviation(runner, probe), probes)
+    further['neighbours'] = lambda: _worst(lambda probe: neighbour_deviation(runner, probe), probes)
+    if TWIN in manifest.files: further['twin'] = lambda: _twin(folder, runner, probes)
+    return further
+
+# %% ../../nbs/publish/inspection.ipynb #ee58f084
 def findings(folder: Path) -> dict[str, Any]:
     "What the model in the artifact `folder` does here."
     manifest = Manifest.read(folder)
-    probe = GoldenFile(folder/PROBE)
-    runner = restored(folder, manifest).open()
-    inputs = tuple(probe.take('input', None))
-    n = len(inputs[0])
-    with runner.fresh_state(): outputs = all_outputs(runner, inputs, n)
-    first = take_rows(inputs, slice(1), n)
-    _, model_format = format_named(manifest.model_format)
-    found: dict[str, Any] = {'probe': worst_deviation(probe.take('output', None), outputs), 'machine': machine_of(runner), 'errors': {},
-                             'costs': costs_of(runner, first), 'fingerprint': runner.fingerprint if model_format.is_copy else None}
-    further: dict[str, Callable[[], float]] = {
-        'alone': lambda: worst_deviation([output[:1] for output in outputs], plain_outputs(joined(_pieces(runner, first, 1)))),
-        'width': lambda: V1_TASK.output_width(*_pieces(runner, first, 1)[0][:2])}
-    if TWIN in manifest.files:
-        further['twin'] = lambda: worst_deviation(outputs, plain_outputs(joined(_pieces(as_runner(folder/TWIN), inputs, n))))
-    for name, find in further.items():
+    runner = restored(folder, replace(manifest, fingerprint='')).open()
+    probes = stored_probes(folder, manifest, runner)
+    first = probes[0]
+    found = _stated(runner, manifest) | {'probe': probe_deviation(runner, first), 'length': length_of(first), 'errors': {}}
+    found['costs'] = costs_of(runner, take_rows(first.inputs, slice(1), first.n))
+    for name, find in _further(folder, manifest, guarded(runner), probes).items():
         try: found[name] = find()
-        except _CannotRun as error: found['errors'][name] = str(error)
+        except CannotRun as error: found['errors'][name] = str(error)
         except ValueError as error: found['errors'][name] = one_line(error)
+        if name == 'second' and name in found['errors']: probes.pop()
     return found
 
 # %% ../../nbs/publish/inspection.ipynb #ccdba8f4

@@ -71,13 +71,14 @@ def _neighbourhoods(probe: Probe, item: int) -> Iterator[Inputs]:
     if any((array != array[item]).any() for array in per_item): yield take_rows(probe.inputs, np.full(probe.n, item), probe.n)
     for array in per_item: yield map_arrays(partial(_with_other_rows, array, item), probe.inputs)
 
-# %% ../../nbs/publish/trials.ipynb #9d8b8b54
+# %% ../../nbs/publish/trials.ipynb #8e2860ea
 def neighbour_deviation(runner: Runner, probe: Probe) -> float | None:
     "How far an item's outputs move when only the other items change, as a share of their range."
     if runner.limits.most == 1: return 0.0
     batch, _, axes = _item_axes(runner, probe)
+    if probe.n == 1 or not _of_item(batch, axes, 0): return None
     found = []
-    for item in sorted({0, probe.n - 1}) if probe.n > 1 and _of_item(batch, axes, 0) else ():
+    for item in sorted({0, 1, probe.n - 1}):
         for inputs in _neighbourhoods(probe, item):
             with suppress(CannotRun):
                 found.append(worst_deviation(_of_item(batch, axes, item), _of_item(_outputs(runner, inputs, probe.n), axes, item)))

@@ -6,9 +6,10 @@
 __all__ = ['ALIGNMENT', 'MEMORIES', 'FORMAT', 'Plan', 'Block', 'aligned', 'plan_offsets', 'memory_plan', 'plan_text', 'read_plan',
            'plan_changes']
 
-# %% ../../nbs/cost/memory_plan.ipynb #4f274b27
+# %% ../../nbs/cost/memory_plan.ipynb #558d66a4
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.files import Format, PathLike
+from ..core.schemas import Count, Name, validated
 from .layers import buffer_names, lifetimes
 from ..graphs.forward import ForwardPass, numbered
 
@@ -108,14 +110,33 @@ def plan_text(plan: Plan) -> str:
         return '[\n' + ',\n'.join(f'    {json.dumps(row)}' for row in value) + '\n  ]' if isinstance(value, list) else json.dumps(value)
     return '{\n' + ',\n'.join(f'  "{key}": {written(value)}' for key, value in plan.items()) + '\n}\n'
 
-# %% ../../nbs/cost/memory_plan.ipynb #49763347
+# %% ../../nbs/cost/memory_plan.ipynb #cca176f4
 _HASHES = 'plan_hash', 'tensor_layout_hash'
 
-def _checked(plan: Plan) -> Plan:
-    if not all('role' in row and 'size' in row for row in plan['arenas']) or not all('name' in row for row in plan['tensors']):
-        raise ValueError('an entry lacks its name, role or size')
-    if lacking := [key for key in _HASHES if key not in plan]: raise KeyError(lacking[0])
-    return plan
+@dataclass
+class _Arena:
+    role: Name
+    memory: Name
+    size: Count
+    alignment: Count
+
+@dataclass
+class _Tensor:
+    name: Name
+    role: Name
+    memory: Name
+    offset: Count
+    size: Count
+    lifetime: list[Count]
+
+@dataclass
+class _StoredPlan:
+    plan_hash: Name
+    tensor_layout_hash: Name
+    arenas: list[_Arena]
+    tensors: list[_Tensor]
+
+def _checked(plan: Plan) -> Plan: return plan | asdict(validated(plan, _StoredPlan, 'it'))
 
 def read_plan(path: PathLike) -> Plan: return FORMAT.load(path, _checked)
 

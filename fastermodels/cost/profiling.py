@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['LiveTensor', 'Profile', 'profile_of', 'profile']
 
-# %% ../../nbs/cost/profiling.ipynb #b4921872
+# %% ../../nbs/cost/profiling.ipynb #a53c0175
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from ..core.display import Shown, Table, percent, strict_json
-from .counts import blank_image, peak_bytes, read_pass, total_macs
+from .counts import blank_image, known_weights, peak_bytes, read_pass, total_macs
 from .layers import Layer, buffer_names, layer_rows, lifetimes, live_bytes, row_names
 from .memory_plan import memory_plan
 from ..graphs.forward import ForwardPass
@@ -40,9 +40,13 @@ def _precision(forward: ForwardPass) -> dict[str, float]:
     for step in forward.steps: by_type[step.precision] += step.macs
     return {kind: count / by_type.total() for kind, count in by_type.most_common() if count}
 
-# %% ../../nbs/cost/profiling.ipynb #4c475767
+# %% ../../nbs/cost/profiling.ipynb #96ccba76
+def _share(forward: ForwardPass, kind: str, share: float) -> str:
+    simulated = 'float' not in kind and all(step.simulated for step in forward.steps if step.macs and step.precision == kind)
+    return f'{percent(share)} % in {kind}' + (', simulated' if simulated else '')
+
 def _notes(forward: ForwardPass, simulated: float) -> Iterator[str]:
-    if shares := ', '.join(f'{percent(share)} % in {kind}' for kind, share in _precision(forward).items()): yield f'MACs run: {shares}.'
+    if shares := ', '.join(_share(forward, kind, share) for kind, share in _precision(forward).items()): yield f'MACs run: {shares}.'
     if simulated:
         yield (f'Quantization is simulated: {percent(simulated)} % of the MACs use weights that are turned back into floats. The '
                'graph is counted as written, float tensors included; a runtime may fuse it into integer kernels.')
@@ -104,9 +108,10 @@ class Profile(Shown):
                 Table(['made by', 'shape', 'dtype', 'bytes'], peak, f'Live at the peak, in {self.peak_layer}', text_columns=3),
                 _layer_table(self.layers)]
 
-# %% ../../nbs/cost/profiling.ipynb #55cd1e99
+# %% ../../nbs/cost/profiling.ipynb #cf2261c5
 def profile_of(forward: ForwardPass, strict: bool = True) -> Profile:
     "The profile of a recorded pass."
+    known_weights(forward.weights)
     macs = total_macs(forward)
     peak = peak_bytes(forward, strict)
     live = list(live_bytes(forward.graph))

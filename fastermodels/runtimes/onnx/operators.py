@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Shapes', 'Rule', 'RUN_IN_INT8', 'VIEWS', 'SHAPE_READERS', 'MOVES', 'products_of', 'operands_of', 'kind_of_name']
 
-# %% ../../../nbs/runtimes/onnx/operators.ipynb #7abf06b2
+# %% ../../../nbs/runtimes/onnx/operators.ipynb #906d88a2
 import re
 from collections.abc import Callable, Mapping
 from math import prod
@@ -14,7 +14,7 @@ from typing import Any
 import onnx_ir as ir
 
 from ...graphs.forward import Product
-from .graph import attribute, values_read
+from .graph import attribute, input_at, values_read
 
 # %% ../../../nbs/runtimes/onnx/operators.ipynb #6f8e8b62
 Shapes = Mapping[Any, tuple[int, ...]]  # by value
@@ -65,13 +65,23 @@ def _projected_attention(node: ir.Node, shapes: Shapes) -> list[Product] | None:
     width, value_width = shapes[weight][1], shapes[node.outputs[0]][-1]
     return [Product(prod(shapes[x]) * width, x, weight), Product(batch * tokens * tokens * (width + value_width) // 2, x, x)]
 
-# %% ../../../nbs/runtimes/onnx/operators.ipynb #48180ff8
+# %% ../../../nbs/runtimes/onnx/operators.ipynb #c1501d21
+def _grouped_attention(node: ir.Node, shapes: Shapes) -> list[Product] | None:
+    query, past = node.inputs[0], input_at(node, 3)
+    keys = shapes[query][1]
+    if past is not None and shapes[past][2]:
+        keys = shapes[node.outputs[1]][2]
+        if keys <= shapes[past][2]: return None
+    return [Product(2 * prod(shapes[node.outputs[0]]) * keys, query, query)]
+
+# %% ../../../nbs/runtimes/onnx/operators.ipynb #40733768
 def _each(names: str, rule: Rule) -> dict[str, Rule]: return dict.fromkeys(names.split(), rule)
 
 _RULES: dict[str, Rule] = {
-    **_each('Conv ConvInteger FusedConv NhwcConv', _convolution(1)), 'QLinearConv': _convolution(3),
-    'ConvTranspose': _convolution(1, transposed=True), 'QLinearConvTranspose': _convolution(3, transposed=True),
+    **_each('Conv ConvInteger FusedConv NhwcConv NhwcFusedConv DeformConv', _convolution(1)), 'QLinearConv': _convolution(3),
+    **_each('ConvTranspose ConvTransposeWithDynamicPads', _convolution(1, transposed=True)),
     **_each('MatMul Gemm MatMulInteger FusedMatMul FusedGemm DynamicQuantizeMatMul MatMulIntegerToFloat MatMulNBits', _matrix_product(1)),
+    **_each('MatMulBnb4 MatMulInteger16 TransposeMatMul', _matrix_product(1)), 'GroupQueryAttention': _grouped_attention,
     **_each('QLinearMatMul QGemm', _matrix_product(3)), 'Einsum': _einsum, **_each('LSTM GRU RNN DynamicQuantizeLSTM', _recurrent),
     **_each('Attention MultiHeadAttention', _attention), 'QAttention': _projected_attention,
 }
@@ -91,7 +101,7 @@ _NO_PRODUCT = VIEWS | set('''
     BatchNormalization InstanceNormalization LayerNormalization GroupNormalization RMSNormalization SimplifiedLayerNormalization
     SkipLayerNormalization SkipSimplifiedLayerNormalization EmbedLayerNormalization QEmbedLayerNormalization GroupNorm RotaryEmbedding
     BiasGelu FastGelu BiasSoftmax QuantizeLinear DequantizeLinear QLinearAdd QLinearMul QLinearConcat QLinearWhere GatherBlockQuantized
-    SequenceConstruct SequenceInsert
+    SequenceConstruct SequenceInsert MRotaryEmbedding TensorScatter RoiAlign
 '''.split())
 
 # %% ../../../nbs/runtimes/onnx/operators.ipynb #2a3efe55

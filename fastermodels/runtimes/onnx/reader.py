@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OnnxReader']
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #77f4fb74
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #2d8b219f
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import prod
@@ -21,17 +21,20 @@ import torch
 from google.protobuf.message import DecodeError
 
 from ...core.arrays import Inputs, take_rows
-from ...core.messages import first_few, warn
-from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Step, Stored, count_products, graph_per_image,
-                                         same_leading_axes, sources_of)
-from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of,
-                                              make_names_distinct, names_of, operator_name, read_model, refusing, stored_array, take_branch,
-                                              type_name, was_sparse)
+from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Refusal, RefusedKind, RefusedValue, Step, Stored,
+                                         checking, count_products, graph_per_image, same_leading_axes, sources_of)
+from .expressions import makes_weight
+from .external import follow_links
+from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of, names_of,
+                                              operator_name, read_model, refusing, stored_array, type_name)
 from .operators import RUN_IN_INT8, SHAPE_READERS, VIEWS, operands_of, products_of
-from .sessions import OnnxRunner, bare_options, source_model
+from .origins import source_model, source_path
+from .roles import signature_of
+from .sessions import OnnxRunner, bare_options
+from .unrolling import Unroller, make_names_distinct, original_name, take_branch
 from .weights import stored_tensors
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #88edf738
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #2c4b4277
 def _probe(model: ir.Model, folder: str, advice: str) -> onnxruntime.InferenceSession:
     "A session in which every tensor of `model` is an output."
     options = bare_options()
@@ -40,10 +43,12 @@ def _probe(model: ir.Model, folder: str, advice: str) -> onnxruntime.InferenceSe
     hidden = names_of(value for node in model.graph for value in node.outputs if not value.is_graph_output())
     with refusing(advice):
         proto = ir.serde.serialize_model(model)
+        if len({node.name for node in proto.graph.node}) < len(proto.graph.node):  # the turns of a loop
+            for node in proto.graph.node: node.ClearField('name')
         proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in hidden)
         return onnxruntime.InferenceSession(proto.SerializeToString(), options, providers=['CPUExecutionProvider'])
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #8d6d6bff
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #dbe3de1b
 class _Run(NamedTuple):
     tensors: dict[ir.Value, onnxruntime.OrtValue]
     shapes: dict[Any, tuple[int, ...]]
@@ -54,8 +59,9 @@ def _run(model: ir.Model, name: str, folder: str, image: Inputs) -> _Run:
     advice = (f'ONNX Runtime could not run {name} on the first image of `sample`. Check its shape, and that any `.data` file is beside the '
               'model.')
     session = _probe(model, folder, advice)
-    runner = OnnxRunner(session, torch.device('cpu'))
-    arrays = runner.prepare(take_rows(image, np.zeros(runner.limits.least, int), 1))
+    with checking():
+        runner = OnnxRunner(session, torch.device('cpu'))
+        arrays = runner.prepare(take_rows(image, np.zeros(runner.limits.least, int), 1))
     outputs = [output.name for output in session.get_outputs()]
     with refusing(advice):
         feed = {key: onnxruntime.OrtValue.ortvalue_from_numpy(np.asarray(array, order='C')) for key, array in arrays.items()}
@@ -70,17 +76,18 @@ def _run(model: ir.Model, name: str, folder: str, image: Inputs) -> _Run:
             run.types[value] = ir.DataType(tensor.element_type() if tensor.is_tensor() else 0)
     return run
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #c37606a0
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #fd9ad951
 def _origin(node: ir.Node, read: Sequence[Operand], macs: int) -> Origin:
+    if makes_weight(node): return Origin.WEIGHT
     if any(operand.buffers for operand in read): read = [one for one in read if one.origin is not Origin.WEIGHT or one.from_matrix]
     origin = max((operand.origin for operand in read), default=Origin.MADE)
     return Origin.MADE if origin is Origin.WEIGHT and (macs or node.op_type == 'ConstantOfShape') else origin
 
 def _may_be_layer(node: ir.Node, weight_shapes: Sequence[tuple[int, ...]]) -> bool:
-    words = ('Conv', 'MatMul', 'Gemm', 'Attention', 'Einsum')
+    words = ('Conv', 'MatMul', 'Gemm', 'Attention', 'Einsum', 'LSTM', 'GRU', 'RNN', 'MoE')
     return any(word in one.op_type for one in (node, *inner_nodes(node)) for word in words) or any(len(s) > 1 for s in weight_shapes)
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #132d6015
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #a5800d91
 class _Operands(dict[Any, Operand]):
     "The `Operand` of each value so far."
     def __init__(self, graph: ir.Graph, run: _Run, stored: Mapping[str, Stored]) -> None:
@@ -95,8 +102,12 @@ class _Operands(dict[Any, Operand]):
         return Buffer(bytes_of(prod(shape), dtype), shape, type_name(dtype), origin is Origin.INPUT)
 
     def add_constant(self, value: ir.Value) -> None:
-        sources = tuple(self.stored[name] for name in names_of([value]) if name in self.stored)
+        sources = (self.stored[name],) if (name := original_name(value)) in self.stored else ()
         self[value] = Operand(Origin.WEIGHT, sources=sources, from_matrix=len(self.run.shapes[value]) > 1)
+
+    def _rounded_to(self, node: ir.Node, read: Sequence[ir.Value]) -> str:
+        if node.op_type == 'DequantizeLinear': return type_name(self.run.types[read[0]])
+        return self[read[0]].rounded_to if node.op_type in (*VIEWS, 'Transpose') else ''
 
     def add_results(self, node: ir.Node, results: Sequence[ir.Value], read: Sequence[ir.Value], origin: Origin) -> tuple[Buffer, ...]:
         "The buffers that are new among the `results` of `node`."
@@ -110,34 +121,37 @@ class _Operands(dict[Any, Operand]):
             else:
                 buffers = (self._buffer(value, origin),)
                 created += buffers
-            self[value] = Operand(origin, buffers, from_matrix=picks_matrix)
+            self[value] = Operand(origin, buffers, from_matrix=picks_matrix, rounded_to=self._rounded_to(node, read))
         return tuple(created)
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #78629d3b
-def _step(node: ir.Node, operands: _Operands) -> Step[Buffer] | None:
-    "The step for `node` if it is one, with its results entered in `operands`."
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #a4271749
+def _step(node: ir.Node, operands: _Operands, idle: bool = False) -> Step[Buffer] | None:
+    "The step for `node` if it is one, with its results entered in `operands`. It is `idle` if it is a loop that never ran."
     shapes, types = operands.run.shapes, operands.run.types
     results = [value for value in node.outputs if value.name]
-    if node.op_type in ('Constant', *SHAPE_READERS):
-        operands.add_constant(results[0])
-        if is_zeros(node): operands[results[0]] = Operand(Origin.MADE)
+    if node.op_type in ('Constant', *SHAPE_READERS) or any(value.const_value is not None for value in results):
+        for value in results: operands.add_constant(value)
+        if is_zeros(node) and not makes_weight(node): operands[results[0]] = Operand(Origin.MADE)
         return None
     values = operands_of(node)
     read = [operands[value] for value in values]
-    products = products_of(node, shapes)
+    products = [] if idle else products_of(node, shapes)
     counts = count_products(products or [], operands.__getitem__)
     origin = _origin(node, read, counts['macs'])
     if origin is Origin.WEIGHT:
         operands.update(dict.fromkeys(results, Operand.derived_weight(read, node.op_type == 'DequantizeLinear')))
         return None
-    if products: counts['precision'] = 'int8' if node.op_type in RUN_IN_INT8 else type_name(types[values[0]]).replace('uint', 'int')
-    if products is None: counts['uncounted'] = _may_be_layer(node, [shapes[v] for v in values if operands[v].origin is Origin.WEIGHT])
+    if products:
+        counts.setdefault('precision', 'int8' if node.op_type in RUN_IN_INT8 else type_name(types[values[0]]).replace('uint', 'int'))
+    if products is None:
+        weight_shapes = [shapes[value] for value in values if operands[value].origin is Origin.WEIGHT]
+        counts['uncounted'] = _may_be_layer(node, weight_shapes) or any(one.unknown and 'int' in one.dtype for one in sources_of(read))
     reads = tuple(dict.fromkeys(buffer for operand in read for buffer in operand.buffers))
     return Step(operator_name(node), reads, operands.add_results(node, results, values, origin), layer=layer_of(node),
                 stored=sources_of(read), shape=shapes[results[0]], dtype=type_name(types[results[0]]),
                 batch_scaled=node.op_type.startswith('DynamicQuantize'), **counts)
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #fc8edb0d
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #8411b006
 _STEERING_FROM = {'NonZero': 0, 'Compress': 0, 'Unique': 0, 'NonMaxSuppression': 0, 'Range': 0, 'ConstantOfShape': 0, 'Reshape': 1,
                   'Slice': 1, 'Expand': 1, 'Tile': 1, 'TopK': 1, 'Resize': 2}
 
@@ -145,68 +159,94 @@ def _can_steer(node: ir.Node, operands: _Operands) -> bool:
     if node.op_type not in _STEERING_FROM: return node.op_type in ('Loop', 'Scan')
     return any(operands[value].origin is Origin.INPUT for value in node.inputs[_STEERING_FROM[node.op_type]:] if value)
 
+def _sequences(graph: ir.Graph, run: _Run) -> list[tuple[int, ...]]:
+    layers = [node for node in graph if node.op_type in ('LSTM', 'GRU', 'RNN', 'DynamicQuantizeLSTM')]
+    return [run.shapes[node.inputs[0]][:2][::-1 if attribute(node, 'layout') else 1] for node in layers]
+
 def _is_time_first(graph: ir.Graph, operands: _Operands) -> bool:
     first, shapes = operands.fed[0], operands.run.shapes
     sequences = [node.inputs[0] for node in graph if node.op_type in ('LSTM', 'GRU', 'RNN') and not attribute(node, 'layout')]
     return any(value is first or same_leading_axes(shapes[value], shapes[first]) for value in sequences)
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #05a4d1fa
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #04515d4f
 def _source_proto(source: Any) -> onnx.ModelProto | None:
-    if not isinstance(source, Path): return source_model(source)
-    try: return onnx.load_from_string(source.read_bytes())
-    except DecodeError: return None
+    with checking():
+        if not isinstance(source, Path): return source_model(source)
+        try: return onnx.load_from_string(source.read_bytes())
+        except DecodeError: return None
 
-def _open(source: Any, folder: str) -> ir.Model:
+def _hides_weights(node: ir.Node) -> bool:
+    if node.op_type == 'EPContext' or (node.domain == 'ai.onnx.ml' and node.op_type != 'ZipMap'): return True
+    has_tensor = any(found.type in (ir.AttributeType.TENSOR, ir.AttributeType.TENSORS) for found in node.attributes.values())
+    return has_tensor and not signature_of(node.domain, node.op_type)
+
+def _open(source: Any) -> tuple[ir.Model, str]:
+    "The model of `source`, and the folder of its external data."
     proto = _source_proto(source)
     if proto is None or not proto.graph.output:
-        raise ValueError("The ONNX graph cannot be read: its file is gone, damaged or in ONNX Runtime's own format. "
-                         "Pass a whole `.onnx` file.")
+        raise RefusedValue("The ONNX graph cannot be read: its file is gone, damaged or in ONNX Runtime's own format. "
+                           "Pass a whole `.onnx` file.")
+    with checking(): folder = follow_links(proto, source if isinstance(source, Path) else source_path(source))
     if proto.functions:
         with refusing(UNREADABLE): proto = onnx.inliner.inline_local_functions(proto)
     model = read_model(proto, folder)
-    for node in model.graph:
-        if node.op_type == 'EPContext' or (node.domain == 'ai.onnx.ml' and node.op_type != 'ZipMap'):
-            raise TypeError(f"The cost of the ONNX operator '{node.op_type}' cannot be read. Pass a graph of ordinary layers.")
+    if node := next(filter(_hides_weights, model.graph.all_nodes()), None):
+        raise RefusedKind(f"The cost of the ONNX operator '{node.op_type}' cannot be read. Pass a graph of ordinary layers.")
     drop_unused_nodes(model.graph)
     make_names_distinct(model.graph)
-    return model
+    return model, folder
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #7faf681d
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #e328a70f
+def _decider(nodes: Sequence[ir.Node], conditions: Sequence[ir.Value], operands: _Operands) -> str | None:
+    "The kind of node that the input steers, among these `nodes` and the loops that computed these `conditions`."
+    deciding = [(node.op_type, value) for node in nodes if node.op_type != 'Scan' for value in node.inputs[:2] if value]
+    for kind, value in [*deciding, *(('Loop', value) for value in conditions)]:
+        if value not in operands or operands[value].origin is Origin.INPUT: return kind
+    return None
+
+def _condition(choice: ir.Node, run: _Run) -> bool:
+    flag = choice.inputs[0]
+    return bool((run.tensors[flag].numpy() if flag in run.tensors else stored_array(flag)).item())
+
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #82f3472e
 class OnnxReader:
     "Reads an `.onnx` file, or the one that a session was made from."
+    refusals = Refusal
+
     def __init__(self, source: Any) -> None:
+        self.source = source
         path = source if isinstance(source, Path) else source._model_path
         self.name = Path(path).name if path else 'the ONNX model'
-        self.folder = str(Path(path).resolve().parent) if path else '.'
-        self.model = _open(source, self.folder)
 
     @cached_property
-    def _stored(self) -> dict[str, Stored]:
-        if sparse := names_of(node.outputs[0] for node in self.model.graph.all_nodes() if was_sparse(node)):
-            warn(f'The sparse constants of {self.name} ({first_few(sparse)}) are not counted as weights. Store them dense.')
-        return stored_tensors(self.model)
-
+    def _opened(self) -> tuple[ir.Model, str]: return _open(self.source)
     @cached_property
-    def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params]
+    def _stored(self) -> dict[str, Stored]: return stored_tensors(self._opened[0])
+    @cached_property
+    def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params or tensor.unknown]
 
     def declared(self) -> list[Declared]:
-        fed = [value for value in self.model.graph.inputs if not value.is_initializer()]
+        fed = [value for value in self._opened[0].graph.inputs if not value.is_initializer()]
         return [Declared(tuple(size if isinstance(size, int) and size > 0 else None for size in value.shape or ()),
                          type_name(value.dtype or ir.DataType.UNDEFINED)) for value in fed]
 
     def forward(self, image: Inputs) -> ForwardPass:
-        model = self.model.clone() if any(node.op_type == 'If' for node in self.model.graph) else self.model
+        (model, folder), stored = self._opened, self._stored
+        if any(node.op_type in ('If', 'Loop', 'Scan') for node in model.graph): model = model.clone()
+        unroller = Unroller(model)
         branch = None
         while True:
-            run = _run(model, self.name, self.folder, image)
-            operands = _Operands(model.graph, run, self._stored)
-            steps = [step for node in model.graph if (step := _step(node, operands))]
-            choices = {node: operands_of(node)[0] for node in model.graph if node.op_type == 'If'}
-            if not choices: break
-            if any(operands[flag].origin is Origin.INPUT for flag in choices.values()): branch = 'If'
-            taken = {node: run.tensors[flag].numpy() if flag in run.tensors else stored_array(flag) for node, flag in choices.items()}
-            for node, condition in taken.items(): take_branch(model.graph, node, bool(condition.item()))
+            loops, choices = unroller.prepare(), [node for node in model.graph if node.op_type == 'If']
+            run = _run(model, self.name, folder, image)
+            operands = _Operands(model.graph, run, stored)
+            steps = [step for node in model.graph if (step := _step(node, operands, node in unroller.idle))]
+            branch = branch or _decider([*choices, *loops], unroller.conditions, operands)
+            if not (choices or loops): break
+            taken = {node: _condition(node, run) for node in choices}
+            unroller.unroll(loops, run.shapes)
+            for node, condition in taken.items(): take_branch(model.graph, node, condition)
         branch = branch or next((node.op_type for node in model.graph if _can_steer(node, operands)), None)
         inputs, outputs = ([b for value in values for b in operands[value].buffers] for values in (operands.fed, model.graph.outputs))
         graph = graph_per_image(inputs, steps, outputs, [run.shapes[value] for value in model.graph.outputs], run.batch)
-        return ForwardPass(self.name, graph, branch, self.weights, (), _is_time_first(model.graph, operands), run.batch)
+        return ForwardPass(self.name, graph, branch, self.weights, (), _is_time_first(model.graph, operands), run.batch,
+                           _sequences(model.graph, run))

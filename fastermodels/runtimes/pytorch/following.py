@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ENTER_LAYER', 'Follower', 'script_nodes', 'attribute_path', 'follow']
 
-# %% ../../../nbs/runtimes/pytorch/following.ipynb #a0b6567c
+# %% ../../../nbs/runtimes/pytorch/following.ipynb #ebbc170e
 import re, threading, warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,16 +19,17 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from ...core.arrays import Inputs
 from ...core.messages import one_line
-from ...graphs.forward import RunError
+from ...graphs.forward import RefusedValue, RunError
 from .modes import eager, is_exported, script_graph
 from .runner import argument_names, call_model
 
-# %% ../../../nbs/runtimes/pytorch/following.ipynb #da1e1e6b
+# %% ../../../nbs/runtimes/pytorch/following.ipynb #a252f404
 ENTER_LAYER = 'fastermodels::enter_layer'
 
 class Follower(TorchDispatchMode):
     "Hands each operator to `operate`, with `layer` the name of the module at work."
     layer = ''
+    in_product = False  # the operator at work is the multiplication in a product that was taken apart
     failure: Exception | None = None
     fault: Exception | None = None
 
@@ -81,7 +82,13 @@ def _following_modules(model: nn.Module, follower: Follower) -> Iterator[None]:
         warnings.filterwarnings('ignore', message='.*global hooks on modules')
         yield
 
-# %% ../../../nbs/runtimes/pytorch/following.ipynb #a943eb4e
+# %% ../../../nbs/runtimes/pytorch/following.ipynb #c8e6b4eb
+def _was_product(node: fx.Node) -> bool:
+    "Whether `node` multiplies for a product with a vector, which `run_decompositions` writes as a multiplication and a sum."
+    if str(node.target) != 'aten.mul.Tensor' or not any(str(user.target).startswith('aten.sum.') for user in node.users): return False
+    written_as = node.meta.get('torch_fn', ('', ''))[1]
+    return bool(re.search(r'[._](r?matmul|linear|mv|v?dot|inner|tensordot|einsum)_*$', written_as))
+
 class _Stepper(fx.Interpreter):
     def __init__(self, module: fx.GraphModule, follower: Follower) -> None:
         super().__init__(module)
@@ -93,6 +100,7 @@ class _Stepper(fx.Interpreter):
         if target == '_guards_fn' or target.startswith(('aten._assert_scalar', 'aten.sym_constrain_range')): return None
         if stack := node.meta.get('nn_module_stack'): self.follower.layer = list(stack.values())[-1][0]
         elif 'quantize' not in target and not any('dequantize' in str(user.target) for user in node.users): self.follower.layer = ''
+        self.follower.in_product = _was_product(node)
         return super().run_node(node)
 
 def _stepped(model: fx.GraphModule, follower: Follower) -> Callable[..., Any]:
@@ -103,13 +111,13 @@ def _stepped(model: fx.GraphModule, follower: Follower) -> Callable[..., Any]:
         return _Stepper(model, follower).run(*args, *(kwargs[name] for name in names[len(args):]))
     return run
 
-# %% ../../../nbs/runtimes/pytorch/following.ipynb #14d045bc
+# %% ../../../nbs/runtimes/pytorch/following.ipynb #63fa4a2a
 def script_nodes(block: Any) -> Iterator[Any]:
     "The nodes of a TorchScript graph, with those of its branches and loops."
     for node in list(block.nodes()):
         if 'mkldnn' in node.kind().lower() or 'onednn' in node.kind().lower():
-            raise ValueError(f"The TorchScript model runs '{node.kind()}', which cannot be looked into. Use the model from before "
-                             '`optimize_for_inference`.')
+            raise RefusedValue(f"The TorchScript model runs '{node.kind()}', which cannot be looked into. Use the model from before "
+                               '`optimize_for_inference`.')
         blocks = list(node.blocks())  # the caller may remove the node
         yield node
         for inner in blocks: yield from script_nodes(inner)

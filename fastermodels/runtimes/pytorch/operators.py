@@ -38,6 +38,11 @@ def _packed_convolution(args: Sequence[Any], out: Any) -> list[Product]:
     packed: Any = next(arg for arg in args if isinstance(arg, torch.ScriptObject))
     return _convolution(args[0], unpack(packed)[0], out, packed.transpose(), packed)
 
+# %% ../../../nbs/runtimes/pytorch/operators.ipynb #850a3f7c
+def _bilinear(args: Sequence[Any], out: Any) -> list[Product]:
+    left, weight, right = args[:3]
+    return [Product(out.numel() * prod(weight.shape[1:]), (left, right), weight, is_layer=True)]
+
 # %% ../../../nbs/runtimes/pytorch/operators.ipynb #e1ce41b3
 def _attention(args: Sequence[Any], out: Any) -> list[Product]:
     query, key, value = args[:3]
@@ -55,7 +60,7 @@ def _recurrent(weights: Callable[[Sequence[Any]], Sequence[Any]]) -> Rule:
 def _cell_params(args: Sequence[Any]) -> Sequence[Any]:
     return next(arg for arg in args if isinstance(arg, list) and isinstance(arg[0], torch.ScriptObject))
 
-# %% ../../../nbs/runtimes/pytorch/operators.ipynb #7bd35004
+# %% ../../../nbs/runtimes/pytorch/operators.ipynb #b947f594
 def _each(namespace: str, names: str, rule: Rule) -> dict[str, Rule]: return {f'{namespace}::{name}': rule for name in names.split()}
 
 RULES: dict[str, Rule] = {
@@ -64,7 +69,10 @@ RULES: dict[str, Rule] = {
     **_each('aten', 'addmm addmm_ baddbmm baddbmm_ addmv addmv_ _addmm_activation _sparse_addmm', _matrix_product(1)),
     **_each('aten', 'addbmm addbmm_', _summed_batch_product),
     **_each('aten', 'convolution _convolution', lambda args, out: _convolution(args[0], args[1], out, args[6])),
-    **_each('aten', 'mkldnn_convolution cudnn_convolution', lambda args, out: _convolution(args[0], args[1], out, False)),
+    **dict.fromkeys(('aten::mkldnn_convolution', 'aten::cudnn_convolution', 'torchvision::deform_conv2d'),
+                    lambda args, out: _convolution(args[0], args[1], out, False)),
+    'aten::_trilinear': _bilinear,
+    'aten::conv_tbc': lambda args, out: [Product(out.numel() * prod(args[1].shape[:2]), args[0], args[1], is_layer=True)],
     **_each('aten', 'scaled_dot_product_attention _scaled_dot_product_flash_attention_for_cpu _scaled_dot_product_flash_attention '
                     '_scaled_dot_product_efficient_attention _scaled_dot_product_cudnn_attention', _attention),
     **_each('aten', 'mkldnn_rnn_layer', _recurrent(lambda args: args[1:3])),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TorchReader']
 
-# %% ../../../nbs/runtimes/pytorch/reader.ipynb #5311bc71
+# %% ../../../nbs/runtimes/pytorch/reader.ipynb #0fbff0a5
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,7 +17,8 @@ import torch
 from torch import nn
 
 from ...core.arrays import Inputs, arrays_in, map_arrays, take_rows
-from ...graphs.forward import Declared, ForwardPass, Origin, RunError, Step, Stored, graph_per_image, same_leading_axes
+from ...graphs.forward import (Declared, ForwardPass, Origin, Refusal, RefusedValue, RunError, Step, Stored, checking,
+                                         graph_per_image, same_leading_axes)
 from .following import follow
 from .modes import check_eval
 from .recording import UNSEEN_KERNEL, ExitWatcher, Ledger, Outputs, Recorder, finished_steps
@@ -42,12 +43,12 @@ def _own_inputs(model: nn.Module, image: Inputs, batch: int) -> Inputs:
     if batch > 1: image = take_rows(image, np.zeros(batch, int), 1)
     return map_arrays(lambda array: private_tensor(array, device, dtype), image)
 
-# %% ../../../nbs/runtimes/pytorch/reader.ipynb #e1de89a4
+# %% ../../../nbs/runtimes/pytorch/reader.ipynb #140da27a
 def _check_sizes(declared: list[Declared], inputs: Inputs) -> None:
     shapes = [tuple(tensor.shape) for tensor in arrays_in(inputs)]
     for wanted, _ in declared:
         if not any(len(shape) == len(wanted) and all(w in (None, s) for w, s in zip(wanted, shape, strict=True)) for shape in shapes):
-            raise ValueError(f'The model was exported for the shape {list(wanted)}, but `sample` gives {shapes}. Pass one of that size.')
+            raise RefusedValue(f'The model was exported for the shape {list(wanted)}, but `sample` gives {shapes}. Pass one of that size.')
 
 # %% ../../../nbs/runtimes/pytorch/reader.ipynb #b572c17c
 def _returned_tensors(value: Any, seen: set[int]) -> Iterator[torch.Tensor]:
@@ -79,7 +80,7 @@ def _restoring_state(model: nn.Module, recorder: Recorder) -> Iterator[list[Stor
             if before is not None and isinstance(after, torch.Tensor) and ledger[after].origin is Origin.INPUT:
                 state += ledger[before].sources
 
-# %% ../../../nbs/runtimes/pytorch/reader.ipynb #579333a9
+# %% ../../../nbs/runtimes/pytorch/reader.ipynb #a3427869
 def _blind_spot(recorder: Recorder, outputs: list[torch.Tensor]) -> str | None:
     returned = [recorder.ledger[tensor] for tensor in outputs]
     if recorder.doubts.blind: return recorder.doubts.blind
@@ -93,16 +94,18 @@ def _record(model: nn.Module, name: str, inputs: Inputs, recorder: Recorder) -> 
     try: result = follow(model, inputs, recorder, ExitWatcher(recorder))
     except RunError as error:
         shapes = [tuple(tensor.shape) for tensor in arrays_in(inputs)]
-        raise ValueError(f'{name} could not be traced on the first image of `sample`, with the shapes {shapes}. Pass a batch of '
-                         f"the model's inputs alone, with the batch axis first. It raised {error}") from error.__cause__
+        raise RefusedValue(f'{name} could not be traced on the first image of `sample`, with the shapes {shapes}. Pass a batch of '
+                           f"the model's inputs alone, with the batch axis first. It raised {error}") from error.__cause__
     outputs = list(_returned_tensors(result, set()))
     if reason := _blind_spot(recorder, outputs):
-        raise ValueError(f'{name} cannot be traced: {reason}, so part of its cost is hidden. Count a version made of torch operators.')
+        raise RefusedValue(f'{name} cannot be traced: {reason}, so part of its cost is hidden. Count a version made of torch operators.')
     return outputs
 
-# %% ../../../nbs/runtimes/pytorch/reader.ipynb #358e47d2
+# %% ../../../nbs/runtimes/pytorch/reader.ipynb #5e362bc3
 class TorchReader:
     "Reads an `nn.Module` of any kind."
+    refusals = Refusal
+
     def __init__(self, model: nn.Module) -> None:
         self.model = getattr(model, '_orig_mod', model)
         self.name = getattr(self.model, 'original_name', type(self.model).__name__)
@@ -117,11 +120,11 @@ class TorchReader:
                 for tensor in declared_inputs(self.model)]
 
     def forward(self, image: Inputs) -> ForwardPass:
-        check_eval(self.model)
+        with checking(): check_eval(self.model)
         stored = self._stored
         limits = batch_limits(self.model)
         batch = limits.least if limits.least == limits.most else 1
-        inputs = _own_inputs(self.model, image, batch)
+        with checking(): inputs = _own_inputs(self.model, image, batch)
         _check_sizes(self.declared(), inputs)
         recorder = Recorder(Ledger(arrays_in(inputs), stored))
         with _restoring_state(self.model, recorder) as state: outputs = _record(self.model, self.name, inputs, recorder)
@@ -132,4 +135,4 @@ class TorchReader:
         time_first = any(seen.ndim == 3 and (seen is first or same_leading_axes(seen.shape, first.shape)) for seen in doubts.sequences)
         read = {tensor for step in steps for tensor in step.stored}
         carried = [tensor for tensor in dict.fromkeys(state) if tensor in read]
-        return ForwardPass(self.name, graph, doubts.branch, self.weights, carried, time_first, batch)
+        return ForwardPass(self.name, graph, doubts.branch, self.weights, carried, time_first, batch, doubts.lengths)

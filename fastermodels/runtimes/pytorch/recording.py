@@ -33,7 +33,7 @@ def _weak(tensor: torch.Tensor) -> object: return StorageWeakRef(tensor.untyped_
 def _nbytes(tensor: torch.Tensor) -> int:
     return tensor.untyped_storage().nbytes() if has_storage(tensor) else tensor.numel() * tensor.element_size()
 
-# %% ../../../nbs/runtimes/pytorch/recording.ipynb #e73550b8
+# %% ../../../nbs/runtimes/pytorch/recording.ipynb #ff3b8434
 class Ledger:
     "The storages and the steps of one forward pass."
     def __init__(self, inputs: Sequence[torch.Tensor], known: Mapping[Hashable, Sequence[Stored]] | None = None) -> None:
@@ -59,25 +59,27 @@ class Ledger:
             if (key := storage_key(tensor)) in self.storages: continue
             buffers.append(Buffer(_nbytes(tensor), tuple(tensor.shape), dtype_name(tensor)))
             self.storages[key] = Storage(like.origin, (buffers[-1],), like.sources, like.from_matrix, like.dequantized,
-                                         like.unwritten and tensor.numel() > 0, _weak(tensor))
+                                         like.rounded_to, like.unwritten and tensor.numel() > 0, _weak(tensor))
         return tuple(buffers)
 
     def write(self, tensor: torch.Tensor, like: Storage) -> None:
         "Note that an operator wrote into `tensor`."
         storage = self[tensor]
         storage.origin, storage.from_matrix = like.origin, like.from_matrix
+        storage.rounded_to = like.rounded_to
         storage.unwritten = False
         for buffer in storage.buffers:
             storage.sources = like.sources
             buffer.nbytes = max(buffer.nbytes, _nbytes(tensor))  # `out=` may have resized it
 
-# %% ../../../nbs/runtimes/pytorch/recording.ipynb #2c35907d
+# %% ../../../nbs/runtimes/pytorch/recording.ipynb #b9db36cb
 def _counts(ledger: Ledger, products: Sequence[Product]) -> dict[str, Any]:
     "The fields of a step that takes these `products`."
     if not products: return {}
     left, right = products[0].left, products[0].right
     packed_int8 = isinstance(right, torch.ScriptObject) and any(stored.dtype == 'int8' for stored in ledger[right].sources)
-    return count_products(products, ledger.__getitem__) | {'precision': 'int8' if packed_int8 else dtype_name(left).replace('uint', 'int')}
+    precision = 'int8' if packed_int8 else dtype_name(left[0] if isinstance(left, tuple) else left).replace('uint', 'int')
+    return {'precision': precision} | count_products(products, ledger.__getitem__)
 
 # %% ../../../nbs/runtimes/pytorch/recording.ipynb #6c846e47
 def _operands_in(values: Iterable[Any]) -> Iterator[Any]:
@@ -96,28 +98,37 @@ def _call(ledger: Ledger, schema: Schema, args: Sequence[Any], kwargs: Mapping[s
     written = _operands_in(args[i] if i < len(args) else kwargs.get(name) for i, name in schema.writes)
     return _Call(schema, args, [(operand, ledger[operand]) for operand in _operands_in((*args, *kwargs.values()))], list(written))
 
-# %% ../../../nbs/runtimes/pytorch/recording.ipynb #36ea354e
+# %% ../../../nbs/runtimes/pytorch/recording.ipynb #b9d5692b
 def _result_like(ledger: Ledger, call: _Call, sources: Sequence[Storage], origin: Origin) -> Storage:
     schema, args = call.schema, call.args
     if origin is Origin.WEIGHT: return Storage.derived_weight(sources, schema.dequantizes)
     like = Storage(origin, unwritten=schema.allocates)
-    if schema.name == 'aten::clone': like.from_matrix = sources[0].from_matrix
+    if schema.name == 'aten::clone': like.from_matrix, like.rounded_to = sources[0].from_matrix, sources[0].rounded_to
+    if schema.dequantizes and isinstance(args[0], torch.Tensor) and not args[0].is_floating_point(): like.rounded_to = dtype_name(args[0])
     if schema.name in ('aten::index', 'aten::index_select'): like.from_matrix = args[0].ndim > 2 and ledger[args[0]].origin is Origin.WEIGHT
     return like
 
-def _is_matrix(operand: Any) -> bool: return not isinstance(operand, torch.Tensor) or operand.ndim > 1
+def _is_matrix(operand: Any, schema: Schema) -> bool:
+    "Whether `operand` is one, or may be one that another package's operator takes flat."
+    if not isinstance(operand, torch.Tensor) or operand.ndim > 1: return True
+    return operand.numel() > 1 and operand.dtype in (torch.int8, torch.uint8) and not schema.name.startswith('aten::')
 
-def _step(ledger: Ledger, call: _Call, results: Sequence[torch.Tensor], layer: str, recurrent: bool) -> Step[Buffer]:
+def _products(call: _Call, results: Sequence[torch.Tensor], in_product: bool) -> list[Product]:
+    if in_product and call.schema.name == 'aten::mul': return [Product(results[0].numel(), call.args[0], call.args[1])]
+    return RULES[call.schema.name](call.args, results[0]) if call.schema.name in RULES else []
+
+def _step(ledger: Ledger, call: _Call, results: Sequence[torch.Tensor], layer: str, recurrent: bool,
+          in_product: bool = False) -> Step[Buffer]:
     "The step for `call`, with its `results` entered in `ledger`."
     schema = call.schema
     sources = [] if schema.shape_only else [storage for _, storage in call.read]
     origin = max((storage.origin for storage in sources), default=Origin.MADE)
-    products = RULES[schema.name](call.args, results[0]) if schema.name in RULES else []
+    products = _products(call, results, in_product)
     fields = _counts(ledger, products)
     if products and recurrent: fields['macs'] = sum(product.size for product in products)
     if results: fields |= {'shape': tuple(results[0].shape), 'dtype': dtype_name(results[0])}
     if schema.name not in RULES and not schema.no_product and origin is Origin.INPUT:
-        fields['uncounted'] = any(storage.origin is Origin.WEIGHT and _is_matrix(operand) for operand, storage in call.read)
+        fields['uncounted'] = any(storage.origin is Origin.WEIGHT and _is_matrix(operand, schema) for operand, storage in call.read)
     if fields.get('macs') and origin is Origin.WEIGHT: origin = Origin.MADE
     like = _result_like(ledger, call, sources, origin)
     for tensor in call.written: ledger.write(tensor, like)
@@ -132,7 +143,7 @@ def _steering_operands(schema: Schema, args: Sequence[Any]) -> list[Any]:
     if schema.name == 'aten::one_hot': return [] if len(args) > 1 and args[1] > 0 else [args[0]]
     return list(_operands_in(args[1:] if schema.name in ('aten::masked_select', 'aten::_pack_padded_sequence') else args))
 
-# %% ../../../nbs/runtimes/pytorch/recording.ipynb #7188a0cd
+# %% ../../../nbs/runtimes/pytorch/recording.ipynb #7bac5a52
 UNSEEN_KERNEL = 'a kernel that bypasses torch fills one of its tensors'
 
 @dataclass
@@ -141,16 +152,24 @@ class Doubts:
     branch: str | None = None
     blind: str | None = None
     sequences: list[torch.Tensor] = field(default_factory=list)
+    lengths: list[tuple[int, ...]] = field(default_factory=list)  # the time steps and the batch size of every sequence
+
+    def note_sequence(self, shape: Sequence[int], batch_first: bool) -> None:
+        if len(shape) == 2: self.lengths.append((shape[0], 1))
+        else: self.lengths.append((shape[-2], shape[0]) if batch_first else (shape[0], shape[1]))
 
     def watch(self, ledger: Ledger, call: _Call) -> None:
         schema = call.schema
         if any(ledger[operand].origin is Origin.INPUT for operand in _steering_operands(schema, call.args)):
             self.branch = self.branch or schema.name
+        if 'scaled_dot_product' in schema.name: self.note_sequence(call.args[0].shape, batch_first=True)
+        if schema.name in ('aten::quantized_lstm', 'aten::quantized_gru') and call.args[0].ndim == 3:
+            self.note_sequence(call.args[0].shape, call.args[8])
         if schema.name == 'aten::lift_fresh' and self.branch: ledger[call.args[0]].origin = Origin.INPUT
         reads_values = not (call.written or schema.is_view or schema.shape_only)
         if reads_values and any(storage.unwritten for _, storage in call.read): self.blind = self.blind or UNSEEN_KERNEL
 
-# %% ../../../nbs/runtimes/pytorch/recording.ipynb #7e73b853
+# %% ../../../nbs/runtimes/pytorch/recording.ipynb #e8e53351
 Outputs = dict[str, tuple[tuple[int, ...], str]]  # the shape and the type of what each module returns
 
 class Recorder(Follower):
@@ -164,7 +183,9 @@ class Recorder(Follower):
         self.recurrent = False  # inside a recurrent layer
 
     def enters(self, module: nn.Module, args: Any) -> None:
-        if isinstance(module, nn.MultiheadAttention) and not module.batch_first: self.doubts.sequences += args[:1]
+        if not (isinstance(module, nn.MultiheadAttention) and args): return
+        self.doubts.note_sequence(args[0].shape, module.batch_first)
+        if not module.batch_first: self.doubts.sequences.append(args[0])
 
     def leaves(self, output: Any) -> None:
         if (tensors := arrays_in(output)) and isinstance(tensors[0], torch.Tensor):
@@ -179,11 +200,13 @@ class Recorder(Follower):
         self.doubts.watch(self.ledger, call)
         result = self.run(operator, args, kwargs)
         tensors = [value for value in _operands_in([result]) if isinstance(value, torch.Tensor)]
-        self.ledger.steps.append(_step(self.ledger, call, tensors, self.layer, self.recurrent))
+        self.ledger.steps.append(_step(self.ledger, call, tensors, self.layer, self.recurrent, self.in_product))
         return result
 
     def _spell_out(self, name: str, operator: Any, args: Any, kwargs: Any) -> Any:
-        if name in RECURRENT and operator._overloadname == 'input' and not args[-1]: self.doubts.sequences.append(args[0])
+        if name in RECURRENT and operator._overloadname == 'input':
+            self.doubts.note_sequence(args[0].shape, batch_first=args[-1])
+            if not args[-1]: self.doubts.sequences.append(args[0])
         outer = self.recurrent
         self.recurrent = outer or name in RECURRENT
         try:

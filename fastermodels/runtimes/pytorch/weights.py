@@ -6,7 +6,7 @@
 __all__ = ['unpack_with_bias', 'unpack', 'dtype_name', 'values_of', 'stored_bytes', 'is_packed', 'real_weight', 'count_zeros',
            'has_storage', 'storage_key', 'Held', 'stored_tensors', 'weights_among']
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #990de2a2
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #589c9d49
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -18,12 +18,12 @@ import numpy as np
 import torch
 from torch import fx, nn
 
-from ...graphs.forward import Stored
+from ...graphs.forward import RefusedKind, RefusedValue, Stored
 from .following import attribute_path, script_nodes
 from .modes import script_graph
 from .state import dequantized, is_subclass, plain_parts, script_attributes
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #d7281dd8
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #53a97e85
 def unpack_with_bias(packed: Any) -> list[tuple[torch.Tensor, torch.Tensor | None]]:
     "The weights inside one of torch's packed objects, each with its bias."
     kind = packed._type().qualified_name().removeprefix('__torch__.torch.classes.')
@@ -33,7 +33,7 @@ def unpack_with_bias(packed: Any) -> list[tuple[torch.Tensor, torch.Tensor | Non
     if kind.startswith('quantized.Embedding'): return [(torch.ops.quantized.embedding_bag_unpack(packed), None)]
     if kind.startswith('rnn.CellParams') and (parts := packed.__getstate__()[0][4]):
         return [pair for part in parts for pair in unpack_with_bias(part)]
-    raise TypeError(f'The model keeps weights in a {kind} object, which cannot be read. Count the model from before that conversion.')
+    raise RefusedKind(f'The model keeps weights in a {kind} object, which cannot be read. Count the model from before that conversion.')
 
 def unpack(packed: Any) -> list[torch.Tensor]:
     "The weights inside `packed`."
@@ -202,7 +202,7 @@ def _weight(held: Held, tensor: torch.Tensor, others: Mapping[str, Any], bias_by
     if bias_bytes: yield Stored(f'{held.name}:bias_and_scales', scale_bytes + bias_bytes, layer=layer)
     elif scale_bytes: yield Stored(f'{held.name}:scales', scale_bytes, layer=layer)
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #976c2f56
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #5bd9a111
 def stored_tensors(model: nn.Module) -> dict[Hashable, list[Stored]]:
     "All that `model` keeps, by the key under which a pass will meet it."
     held = list(_held(model))
@@ -210,7 +210,8 @@ def stored_tensors(model: nn.Module) -> dict[Hashable, list[Stored]]:
     found = defaultdict[Hashable, list[Stored]](list)
     counted = defaultdict[Hashable, list[torch.Tensor]](list)
     for one in sorted(held, key=lambda one: not one.is_weight):
-        if nn.parameter.is_lazy(one.value): raise ValueError(f"'{one.name}' has no size yet: its layer is lazy. Run the model once first.")
+        if nn.parameter.is_lazy(one.value):
+            raise RefusedValue(f"'{one.name}' has no size yet: its layer is lazy. Run the model once first.")
         value, key = one.value, storage_key(one.value)
         if not isinstance(value, torch.Tensor):
             if key not in found:

@@ -26,8 +26,9 @@ def _shapes_to_try(specs: Sequence[Spec]) -> list[Shapes]:
     guesses = product((16, 64, 224, 256, 384, 1), (3, 1))
     return list(dict.fromkeys(tuple(_shape(spec, side, channels) for spec in specs) for side, channels in guesses))
 
-# %% ../../nbs/runtimes/likeness.ipynb #d4737022
+# %% ../../nbs/runtimes/likeness.ipynb #102b8645
 def _noise(rng: np.random.Generator, dtype: np.dtype, shape: tuple[int, ...], bound: int, strength: float) -> np.ndarray:
+    values: np.ndarray
     if dtype.kind == 'f': values = strength * (rng.standard_normal(shape) + rng.standard_normal()) if bound > 2 else rng.random(shape)
     elif dtype.kind != 'b' and dtype.itemsize == 1: values = rng.integers(0, rng.integers(2, 256), shape)
     else: values = rng.integers(0, bound if len(shape) > 1 else 2, shape)

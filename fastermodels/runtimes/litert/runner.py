@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LiteRunner', 'InterpreterRunner', 'CompiledRunner', 'litert_runner', 'content_of', 'litert_backend']
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #8cb5c665
+# %% ../../../nbs/runtimes/litert/runner.ipynb #57848a2f
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,12 +26,12 @@ from ...core.arrays import Inputs
 from ...core.files import read_whole
 from ...core.messages import one_line, warn
 from ..likeness import answers_alike
-from .files import LiteFile, listed, mapped_files, name_of, scales_of, type_name
+from .files import LiteFile, mapped_files, name_of, scales_of, type_name
 from .loading import (COMPILED_KERNELS, INTERPRETER_KERNELS, CompiledModel, LiteModel, as_declared, compile_for,
                                                   compile_with, has_open_sizes, load_litert)
 from ..protocol import BatchLimits, Identity, Runner, Spec, in_input_order
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #55e2305e
+# %% ../../../nbs/runtimes/litert/runner.ipynb #7321a1ae
 def _has_state(file: LiteFile) -> bool: return file.has_resources or any(tensor.isVariable for tensor in file.graph.tensors)
 
 def _readable(contents: Iterable[bytes]) -> Iterator[LiteFile]:
@@ -61,7 +61,7 @@ class _Loaded(Runner):
         if _has_state(file) or self._is_accelerated(): return
         for kernels in self.kernel_names:
             try: twin = self._twin(file.content, kernels)
-            except (ValueError, RuntimeError): continue  # these kernels cannot run it
+            except (KeyError, ValueError, RuntimeError): continue  # it has other names, or these kernels cannot run it
             yield kernels, answers_alike(self._invoke, twin._invoke, self.fed)
 
     def _from(self, file: LiteFile) -> LiteModel | None:
@@ -192,7 +192,7 @@ class LiteRunner(_WithFile):
         warn(f'The state of this {type(self.model).__name__} cannot be reset, so the check is only right if it has not run yet. '
              'Pass a new one, or the path of its file.')
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #92483a74
+# %% ../../../nbs/runtimes/litert/runner.ipynb #be056b42
 def _spec(details: dict[str, Any], resizable: bool) -> Spec:
     shape = tuple(None if size < 0 else int(size) for size in details['shape_signature' if resizable else 'shape'])
     dtype = np.dtype(details['dtype'])
@@ -200,9 +200,9 @@ def _spec(details: dict[str, Any], resizable: bool) -> Spec:
     return Spec(details['name'], shape, dtype.name, (float(scale), int(zero)) if scale and dtype.kind in 'iu' else None)
 
 def _same_operators(interpreter: Any, file: LiteFile) -> bool:
-    own = [(op['op_name'], list(op['inputs'])) for op in interpreter._get_ops_details() if op['op_name'] != 'DELEGATE']
-    theirs = [(file.operator_name(op), listed(op.inputs)) for op in file.graph.operators or ()]
-    return len(own) == len(theirs) and all(a == b or a[0] == 'CUSTOM' for a, b in zip(own, theirs, strict=True))
+    theirs = [file.operator_name(operator) for operator in file.graph.operators or ()]
+    own = [interpreter._interpreter.NodeName(index) for index in range(interpreter._interpreter.NumNodes())]
+    return own[:len(theirs)] == theirs  # a delegate adds nodes behind those of the file
 
 def _same_tensors(interpreter: Any, file: LiteFile) -> bool:
     own = {details['index']: details for details in interpreter.get_tensor_details()}
@@ -266,7 +266,7 @@ class InterpreterRunner(LiteRunner):
                 self._read_specs()
         return nullcontext()
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #d23b7654
+# %% ../../../nbs/runtimes/litert/runner.ipynb #ceb116cb
 class CompiledRunner(LiteRunner):
     "A `CompiledModel`, by its first signature."
     kernel_names = COMPILED_KERNELS
@@ -294,7 +294,11 @@ class CompiledRunner(LiteRunner):
         return ['' if is_made_up else name for name in self._signature[end]]
 
     def _twin(self, content: bytes, kernels: str) -> LiteRunner:
-        return CompiledRunner(compile_with(content, kernels), scaled=False, by_signature=False)
+        twin = compile_with(content, kernels)
+        declared = twin.model.get_input_tensor_details(self._signature['key'])
+        for place, (name, spec) in enumerate(zip(self._signature['inputs'], self.fed, strict=True)):
+            if tuple(declared[name]['shape']) != spec.shape: twin.model.resize_input_tensor(place, spec.shape)  # as the caller has
+        return CompiledRunner(twin, scaled=False, by_signature=False)
 
     def _is_accelerated(self) -> bool:
         return bool(self.fed) and self.model.get_input_buffer_requirements(0)['supported_types'] != [1]  # the host's memory alone

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['has_integer_layers', 'Widening', 'whole_model', 'widening_of']
 
-# %% ../../../nbs/runtimes/onnx/precision.ipynb #2f8df1b7
+# %% ../../../nbs/runtimes/onnx/precision.ipynb #62a3b3c0
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,9 +20,9 @@ from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
 
 from ...core.messages import one_line, warn
 from .external import load_external
-from .origins import on_cpu, outline_of, source_model, source_path
+from .origins import on_cpu, origin_of, outline_of, source_model, source_path
 
-# %% ../../../nbs/runtimes/onnx/precision.ipynb #9a274049
+# %% ../../../nbs/runtimes/onnx/precision.ipynb #80b1cdcf
 _HALVES = {TensorProto.FLOAT16: 'float16', TensorProto.BFLOAT16: 'bfloat16'}
 _TYPE_ATTRIBUTES = ('to', 'dtype', 'output_dtype')
 _INTEGER_MARKS = ('Quantize', 'QLinear', 'Integer', 'QGemm', 'QAttention', 'NBits')
@@ -45,7 +45,9 @@ def _half_types(session: InferenceSession) -> list[str]:
     return [name for number, name in _HALVES.items() if number in used or f'tensor({name})' in ends]
 
 def has_integer_layers(session: InferenceSession) -> bool:
-    return any(mark in node.op_type for node in _nodes(outline_of(session)) for mark in _INTEGER_MARKS)
+    if nodes := _nodes(outline_of(session)): return any(mark in node.op_type for node in nodes for mark in _INTEGER_MARKS)
+    content = origin_of(session).content()  # ONNX Runtime's own format has no outline, but spells out its operators
+    return any(mark.encode() in content for mark in _INTEGER_MARKS)
 
 # %% ../../../nbs/runtimes/onnx/precision.ipynb #e8ddbb1c
 def _options() -> SessionOptions:

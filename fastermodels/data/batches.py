@@ -50,7 +50,7 @@ def count_images(inputs: Inputs) -> int:
     if not sized: raise ValueError('The batch holds no array of images. Use a DataLoader, or pass the data set itself.')
     return len(sized[0])
 
-# %% ../../nbs/data/batches.ipynb #ef97c9a3
+# %% ../../nbs/data/batches.ipynb #cc5190d1
 def _is_list(value: Any) -> bool: return isinstance(value, (tuple, list)) and not hasattr(value, '_make')
 
 def _are_pictures(values: Any) -> bool: return all(is_array(value) and value.ndim == 3 and len(value) in (1, 3) for value in values)
@@ -69,6 +69,7 @@ def _marked(inputs: Inputs, labels: Any) -> tuple[Inputs, Any]:
     def mark(key: Any, value: Any) -> Any:
         named_images = key in _MAIN_KEYS and _is_list(value) and value and _are_pictures(value)
         return PerItem(value) if named_images or _is_per_item(value, labels) else value
+    values: dict[Any, Any]
     values = {key: mark(key, value) for key, value in (inputs.items() if isinstance(inputs, dict) else enumerate(inputs))}
     if _is_list(labels) and any(isinstance(value, PerItem) for value in values.values()): labels = PerItem(labels)
     return values if isinstance(inputs, dict) else tuple(values.values()), labels

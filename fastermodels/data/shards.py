@@ -6,7 +6,7 @@
 __all__ = ['ALL_RANKS', 'layers', 'samplers_of', 'setting', 'refuse_shards', 'running_ranks', 'warn_of_share', 'check_distinct',
            'check_sampler']
 
-# %% ../../nbs/data/shards.ipynb #f9257270
+# %% ../../nbs/data/shards.ipynb #9a5ab8d9
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence, Sized
@@ -15,13 +15,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.utils.data import BatchSampler, DataLoader, IterableDataset, RandomSampler, SequentialSampler, WeightedRandomSampler
+from torch.utils.data import DataLoader, IterableDataset
+from torch.utils.data.sampler import BatchSampler, RandomSampler, SequentialSampler, SubsetRandomSampler, WeightedRandomSampler
 
 from ..core.messages import first_few, warn
 from .datasets import ImageId, image_ids, origins
 from .plans import draw_plan
 
-# %% ../../nbs/data/shards.ipynb #1cb38685
+# %% ../../nbs/data/shards.ipynb #1cb4de6a
 def _attributes(part: Any) -> dict[str, Any]: return getattr(part, '__dict__', {})
 
 def _is_fastai(value: Any) -> bool: return 'fake_l' in _attributes(value)
@@ -30,6 +31,7 @@ def _is_torch_iterator(value: Any) -> bool: return '_index_sampler' in _attribut
 def _held(wrapper: Any) -> list[Any]:
     "The loaders in `wrapper`, or else its iterators."
     if issubclass(type(wrapper), DataLoader) or _is_torch_iterator(wrapper): return []
+    if isinstance(wrapper, map): return list(wrapper.__reduce__()[1][1:])
     named = getgeneratorlocals(wrapper) if isgenerator(wrapper) else _attributes(wrapper)
     loaders = [value for name, value in named.items() if name in ('self', 'iterable') or isinstance(value, DataLoader) or _is_fastai(value)]
     if loaders or _is_fastai(wrapper): return loaders
@@ -76,14 +78,16 @@ def _data_sets(part: Any) -> Iterator[Any]:
     for inner in (held.get('dataset'), held.get('_dataset'), held.get('reader'), *joined):
         if inner is not None and inner is not part: yield from (inner, *_data_sets(inner))
 
-# %% ../../nbs/data/shards.ipynb #82fb18e7
+# %% ../../nbs/data/shards.ipynb #398e286c
 ALL_RANKS = ('Pass a plain loader over all of them. To share the work, give it to `evaluate` or `compare` on every rank, with '
              'distributed=True.')
 
 def refuse_shards(loader: Any, item: str = 'image') -> None:
     "Raise if `loader` is seen to give only this rank's part of the items."
     for layer in reversed(layers(loader)):
-        for part in (*samplers_of(layer), *_data_sets(layer), layer):
+        streams = [dataset for dataset in _data_sets(layer) if isinstance(dataset, IterableDataset)]
+        beneath = [sampler for stream in streams for sampler in samplers_of(layers(stream)[-1])]  # a stream may read a loader itself
+        for part in (*samplers_of(layer), *beneath, *_data_sets(layer), layer):
             if (ranks := _ranks(part)) > 1:
                 raise ValueError(f"The dataloader's {type(part).__name__} gives each of {ranks} ranks a part of the {item}s. {ALL_RANKS}")
 
@@ -110,7 +114,7 @@ def check_distinct(dataset: Any, indices: Sequence[int], ids: Sequence[ImageId],
         warn(f'The joined data sets overlap, so {surplus:,} of {len(indices):,} {item}s are counted again, and every interval is too '
              'narrow. Join data sets that have none in common.')
 
-# %% ../../nbs/data/shards.ipynb #9be9cf8f
+# %% ../../nbs/data/shards.ipynb #db9b840e
 def _draws_again(sampler: Any) -> bool:
     if isinstance(sampler, RandomSampler) and sampler.num_samples > len(sampler.data_source): return True
     return getattr(sampler, 'replacement', None) is True
@@ -123,7 +127,8 @@ def _sampled(loader: Any) -> Sequence[int] | None:
     if not (obeys and samplers) or any(isinstance(sampler, Iterator) for sampler in samplers): return None
     own = next(sampler for sampler in samplers if type(sampler) is not BatchSampler)
     if type(own) in (SequentialSampler, RandomSampler, WeightedRandomSampler): return range(len(own))
-    entries = [np.asarray(entry, object) for entry in getattr(own, 'indices', own) if type(entry) is not tuple]
+    listed = own.indices if isinstance(own, SubsetRandomSampler) else own
+    entries = [np.asarray(entry, object) for entry in listed if type(entry) is not tuple]
     indices = [index for entry in entries if entry.ndim < 2 for index in entry.ravel().tolist()]
     return indices if all(isinstance(index, (int, np.integer)) for index in indices) else None
 

@@ -119,12 +119,13 @@ def _from_workers(batches: Iterator[Batch], loader: Any, item: str) -> Iterator[
     multiples = all(count % max(_workers(loader), 1) == 0 for count in labels.values())
     if multiples or _stated_length(loader) not in (None, len(seen)): recount(loader, item)
 
-# %% ../../nbs/data/streams.ipynb #70e9a189
+# %% ../../nbs/data/streams.ipynb #59a7840a
 def _without_echoes(batches: Iterator[Batch], item: str) -> Iterator[Batch]:
     runs: list[int] = []
     last_marks, last_array = None, None
     for batch in batches:
-        marks, array = _row_marks(batch.inputs, len(batch)), next(iter(arrays_in(batch.inputs)), [])
+        marks = _row_marks(batch.inputs, len(batch))
+        array: Any = next(iter(arrays_in(batch.inputs)), [])  # workers never give the same object twice
         if marks == last_marks: runs[-1] += 1
         else: runs.append(1)
         ended, varied = runs[:-1], len(runs) > 1 or 2 * len(set(marks)) > len(batch) > 1

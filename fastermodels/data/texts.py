@@ -152,7 +152,7 @@ def as_batches(dl: Any, tokenizer: Any = None, batch_size: int = 32) -> Any:
     if not isinstance(rows[0][0], dict): warn_of_cuts(ours, count_cut(ours, list(map(_text, rows))), len(rows))
     return Tokenized(loader, ours, counts_cuts=False)
 
-# %% ../../nbs/data/texts.ipynb #11606de2
+# %% ../../nbs/data/texts.ipynb #83917811
 @dataclass
 class _Readable:
     "A loader of texts or of tokens, as one of texts alone."
@@ -169,4 +169,5 @@ class _Readable:
 def texts_at(dl: Any, indices: Sequence[int]) -> list[Text]:
     "The texts of the items at `indices` of `dl`, which is what `as_batches` takes or gives."
     loader, tokenizer = (dl.loader, dl.tokenizer.own) if isinstance(dl, Tokenized) else (as_loader(as_batches(dl)), None)
-    return [inputs[0][0] for inputs in fetch(Items(_Readable(loader, tokenizer)), indices)] if len(indices) else []
+    found = fetch(Items(_Readable(loader, tokenizer)), indices) if len(indices) else []
+    return [texts[0] for (texts,) in found]

@@ -43,7 +43,7 @@ def checksum(batch: Batch) -> int:
         value = zlib.crc32(repr(array.tolist()).encode() if array.dtype == object else np.ascontiguousarray(array).data, value)
     return value
 
-# %% ../../nbs/scoring/checkpoints.ipynb #676163a7
+# %% ../../nbs/scoring/checkpoints.ipynb #a610774d
 _ADDED_IN_V2 = {'notes': [], 'sample_batch': 0}
 _V1 = Format('checkpoint', version=1)
 FORMAT = Format('checkpoint', version=2, upgrades=(lambda stored: stored | _ADDED_IN_V2,))
@@ -60,8 +60,9 @@ def save_progress(path: PathLike, progress: Progress) -> None:
     body = {'identity': identity, 'plan': plan, 'checksums': progress.checksums, 'columns': columns, 'errors': errors}
     notes = [(stored_name(side), notes) for side, notes in progress.notes.items() if notes]
     added = {'notes': notes, 'sample_batch': progress.sample_batch}
-    form, body = (_V1, body) if added == _ADDED_IN_V2 else (FORMAT, body | added)
-    try: form.save(path, body)
+    try:
+        if added == _ADDED_IN_V2: _V1.save(path, body)
+        else: FORMAT.save(path, {**body, **added})
     except OSError as error: warn(f"The checkpoint '{path}' could not be written ({error.strerror or error}). The run goes on without it.")
 
 def _progress(stored: dict[str, Any]) -> Progress:

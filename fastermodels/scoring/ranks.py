@@ -54,7 +54,7 @@ def _join(on_gpu: bool) -> None:
     distributed.init_process_group('cpu:gloo,cuda:nccl' if on_gpu and distributed.is_nccl_available() else 'gloo')
     atexit.register(lambda: distributed.destroy_process_group() if distributed.is_initialized() else None)
 
-# %% ../../nbs/scoring/ranks.ipynb #d3c08079
+# %% ../../nbs/scoring/ranks.ipynb #94502ec6
 def _own_gpu(device: Any) -> int | None:
     "The GPU that this rank should work on, if it needs one."
     import torch
@@ -63,7 +63,7 @@ def _own_gpu(device: Any) -> int | None:
     only_nccl = distributed.is_initialized() and distributed.get_backend() in ('nccl', 'cuda:nccl')
     if not (kind == 'cuda' or only_nccl) or not torch.cuda.is_available(): return None
     if kind == 'cuda' and index.isdecimal(): return int(index)
-    rank = os.environ.get('LOCAL_RANK') or (distributed.get_rank() if distributed.is_initialized() else os.environ.get('RANK', 0))
+    rank = os.environ.get('LOCAL_RANK') or (distributed.get_rank() if distributed.is_initialized() else os.environ.get('RANK', '0'))
     return torch.cuda.current_device() or int(rank) % torch.cuda.device_count()
 
 # %% ../../nbs/scoring/ranks.ipynb #a4edb403

@@ -22,6 +22,7 @@ _HOMES = {
     'evaluate': 'comparing.running',
     'compare': 'comparing.running',
     'blame': 'layer_errors.blaming',
+    'Metric': 'tasks.metric',
     'Evaluation': 'results.evaluation',
     'Comparison': 'results.comparison',
     'verify_backend': 'parity.verifying',

@@ -26,7 +26,7 @@ _RESULTS = {
     'publish.checks': ['Gate', 'Check'],
 }
 # The classes whose constructor is public too.
-_CONSTRUCTED = ('PairedDelta', 'GoldenDataKeyError', 'FasterModel', 'Measurement')
+_CONSTRUCTED = ('PairedDelta', 'Metric', 'GoldenDataKeyError', 'FasterModel', 'Measurement')
 
 
 def public_modules() -> dict[str, str]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['evaluate', 'Question', 'compare_on', 'compare']
 
-# %% ../../nbs/comparing/running.ipynb #909233f7
+# %% ../../nbs/comparing/running.ipynb #17296f64
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -16,26 +16,33 @@ from .sides import Entries, Gathered, check_ids, is_saved, load_saved, named_can
 from ..core.files import PathLike
 from ..core.messages import warn, whole_number
 from ..data.labels import Classes, data_classes, model_classes
-from ..results.comparison import Comparison
-from ..results.evaluation import Evaluation
-from ..results.pairing import match_ids
+from ..results.comparison import Comparison, Entry
+from ..results.evaluation import Evaluation, record_doubts
+from ..results.pairing import match_ids, rows_of
 from ..results.verdicts import Rule
 from ..scoring.ranks import working_together
 from ..scoring.settings import REFERENCE, Settings, Side
 from ..scoring.stopping import Stopper
 from ..stats.verdict import checked_floor
-from ..tasks.classification import Classification, Outputs, check_outputs
-from ..tasks.protocol import Task
+from ..tasks.classification import Outputs, check_outputs
+from ..tasks.protocol import Figures, Task
+from ..tasks.registry import as_task
 
 if TYPE_CHECKING: from fastermodels.data.items import Items
 
-# %% ../../nbs/comparing/running.ipynb #79ba5818
+# %% ../../nbs/comparing/running.ipynb #0ae3435a
+def _data(dl: Any, tokenizer: Any, reference: Any) -> Any:
+    "`dl` in batches if it is texts. A sentence-transformers model brings its own tokenizer."
+    if dl is None: return None
+    from fastermodels.data.texts import as_batches
+    return as_batches(dl, getattr(reference, 'tokenizer', None) if tokenizer is None else tokenizer)
+
 def _items(task: Task, dl: Any) -> 'Items':
     from fastermodels.data.items import Items
     if dl is None: raise ValueError('A model needs data to run on. Pass a dataloader as dl=, which only saved evaluations can do without.')
     items = Items(dl, task.split, task.item)
     if items.shuffled:
-        warn('The dataloader shuffles in a way that hides which image is which. The models of this call are paired rightly, but ids are '
+        warn('The dataloader shuffles in a way that hides which item is which. The models of this call are paired rightly, but ids are '
              'only places in this pass, and its records pair with no others.')
     return items
 
@@ -45,24 +52,27 @@ def _run(task: Task, models: Mapping[Side, Any], items: 'Items', settings: Setti
     from fastermodels.scoring.loop import open_pass
     return record_pass(open_pass(task, models, items, settings, stopper), models, latency)
 
-# %% ../../nbs/comparing/running.ipynb #d2f0facd
+# %% ../../nbs/comparing/running.ipynb #1c28ed24
 def evaluate(
     model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
-    dl: Any,                         # a dataloader, a data set or a list of batches; labels are optional
+    dl: Any,                         # a dataloader, a data set, a list of batches or of texts; labels are optional
     *,
+    task: Any = None,                # what is scored, as in `compare`
+    tokenizer: Any = None,           # for data that is texts
     device: Any = 'cpu',             # where the model is; batches are moved there
     classes: Classes = None,         # the model's class names in order, or 'as_is' if the labels already are its indices
-    threshold: float | None = None,  # for one output per image: the raw value above which it means class 1
+    threshold: float | None = None,  # for one output per item: the raw value above which it means class 1
     checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
     checkpoint_every: int = 100,     # batches between saves
     distributed: bool = False,       # under torchrun, share the batches out over the ranks
 ) -> Evaluation:
-    "Run `model` once, and keep what it said about each image."
-    task = Classification(classes, threshold)
+    "Run `model` once, and keep what it said about each item."
     with working_together(distributed, device) as team:
+        task = as_task(task, classes=classes, threshold=threshold)
         settings = Settings(device, alone=True, checkpoint=checkpoint, checkpoint_every=checkpoint_every, team=team)
-        record = Gathered(settings, _run(task, {REFERENCE: model}, _items(task, dl), settings)).scored[REFERENCE].record
-    for doubt in task.doubts('The model', record): warn(doubt)
+        items = _items(task, _data(dl, tokenizer, model))
+        record = Gathered(settings, _run(task, {REFERENCE: model}, items, settings)).scored[REFERENCE].record
+    for doubt in record_doubts('The model', record): warn(doubt)
     return record
 
 # %% ../../nbs/comparing/running.ipynb #e5ec3864
@@ -75,7 +85,7 @@ def _stopper(task: Task, gathered: Gathered, items: 'Items', rule: Rule, seed: i
         stopper.add(REFERENCE, record.take(match_ids(items.ids(indices), record.ids)).columns | {'indices': np.array(indices)})
     return stopper
 
-# %% ../../nbs/comparing/running.ipynb #80def911
+# %% ../../nbs/comparing/running.ipynb #f8161a8b
 @dataclass(frozen=True)
 class Question:
     "What a comparison is asked, whatever its task."
@@ -84,8 +94,17 @@ class Question:
     latency: bool = False
     early_stop: bool = False
     seed: int = 0
+    task_is_open: bool = False  # the caller named none, so a saved reference decides
 
     def __post_init__(self) -> None: checked_floor(self.floor)
+
+def _adopt_saved(task: Task, gathered: Gathered, task_is_open: bool) -> Task:
+    "The task of the comparison, of which every saved side is made a record."
+    saved = gathered.scored
+    if task_is_open and REFERENCE in saved and saved[REFERENCE].record.task.name != task.name: task = saved[REFERENCE].record.task
+    for side, entry in saved.items():
+        with gathered.handling(side): gathered.entries[side] = Entry(task.adopted(entry.record), task.not_contrasted)
+    return task
 
 def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, question: Question) -> tuple[Evaluation, Gathered]:
     "Load or run each side, and pair them."
@@ -97,49 +116,63 @@ def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, 
     if saved := {side: record for side, record in given.items() if side not in models}:
         classes = task.config().get('classes')
         load_saved(gathered, saved, data_classes(items.source) if items and classes is None else model_classes(classes))
+        task = _adopt_saved(task, gathered, question.task_is_open)
     if items:
         if items.plan: check_ids(gathered, items.ids(items.indices))
         rule = Rule.for_candidates(question.floor, len(given) - 1, question.simultaneous)
         stopper = _stopper(task, gathered, items, rule, question.seed) if question.early_stop else None
         gathered.entries |= _run(task, models, items, settings, stopper, question.latency)
-    return paired_reference(gathered, models), gathered
+    reference = paired_reference(gathered, models)
+    ran = [entry.record for side, entry in gathered.scored.items() if side in models]
+    return replace(reference, task=ran[0].task) if ran else reference, gathered  # only a run shows what the items are
 
-# %% ../../nbs/comparing/running.ipynb #70efe384
+# %% ../../nbs/comparing/running.ipynb #26d43740
+def _completed(entry: Entry, reference: Evaluation) -> Entry:
+    "`entry` in the words of `reference`, with the figures that need both records."
+    task, known = reference.task, entry.contrast
+    more = task.paired_figures(rows_of(reference, entry.record), entry.record)
+    figures = Figures({**known.values, **more.values}, {**known.missing, **more.missing})
+    return Entry(replace(entry.record, task=task), figures, entry.latency)
+
 def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: Any, settings: Settings, question: Question) -> Comparison:
     "The comparison of `candidates`, by name, with `reference`."
     given = {REFERENCE: reference} | {Side(name): candidate for name, candidate in candidates.items()}
     record, gathered = _gather(task, given, dl, settings, question)
     if record.name in candidates: record = replace(record, name=f'{record.name} (reference)')
     entries = {name: gathered.entries[Side(name)] for name in candidates}
+    entries |= {name: _completed(entry, record) for name, entry in entries.items() if isinstance(entry, Entry)}
     return Comparison(record, entries, question.floor, question.simultaneous, gathered.scored[REFERENCE].latency, dl)
 
-# %% ../../nbs/comparing/running.ipynb #a1f65238
+# %% ../../nbs/comparing/running.ipynb #b1bdbaca
 def compare(
     reference: Any,                  # the source: a model, an `Evaluation`, or the path of a model, a saved evaluation or a table
     candidates: Any,                 # a dict from names to models, records or paths; or a list of them, or just one
-    dl: Any = None,                  # a dataloader, a data set or a list of batches; not needed if no side is a model
-    floor: float = -1.0,             # the lowest difference in top-1 that you accept, in percentage points
+    dl: Any = None,                  # a dataloader, a data set, a list of batches or of texts; not needed if no side is a model
+    floor: float = -1.0,             # the lowest change in the score that you accept, in points; negative is worse
     *,
+    task: Any = None,                # 'classification', 'agreement', 'embedding', `Metric(fn)`, or an object of `fastermodels.tasks`
+    tokenizer: Any = None,           # for data that is texts; without one, a function gets a list of strings
     simultaneous: bool = False,      # widen the intervals so that picking the best candidate is still safe
     on_error: Literal['raise', 'record'] = 'raise',  # 'record': a candidate that cannot be scored fails alone
-    latency: bool = False,           # also time each model on one image
+    latency: bool = False,           # also time each model on one item
     outputs: Outputs = 'auto',       # for KL: 'logits' or 'probabilities', or a dict of those by name (and 'reference')
     device: Any = 'cpu',             # where the models are; int8 and ONNX models that cannot run there use the CPU
     classes: Classes = None,         # the models' class names in order, or 'as_is' if the labels already are their indices
-    threshold: float | None = None,  # for one output per image: the raw value above which it means class 1
+    threshold: float | None = None,  # for one output per item: the raw value above which it means class 1
     early_stop: bool = False,        # drop each candidate once its verdict is certain
-    seed: int = 0,                   # of the random order that `early_stop` takes the images in
+    seed: int = 0,                   # of the random order that `early_stop` takes the items in
     checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
     checkpoint_every: int = 100,     # batches between saves
     distributed: bool = False,       # under torchrun, share the batches out over the ranks
 ) -> Comparison:
     "Say for each candidate whether it is still the same model as `reference`, and what it bought."
     with working_together(distributed, device) as team:
-        question = Question(checked_floor(floor), bool(simultaneous), bool(latency), bool(early_stop), seed)
+        question = Question(checked_floor(floor), bool(simultaneous), bool(latency), bool(early_stop), seed, task is None)
         named = named_candidates(candidates)
         if on_error not in ('raise', 'record'): raise ValueError(f"on_error must be 'raise' or 'record', not {on_error!r}.")
         check_outputs(outputs, named)
         settings = Settings(device, on_error == 'record', checkpoint=checkpoint, checkpoint_every=checkpoint_every, team=team)
-        result = compare_on(Classification(classes, threshold, outputs), reference, named, dl, settings, question)
+        task = as_task(task, classes=classes, threshold=threshold, outputs=None if outputs == 'auto' else outputs)
+        result = compare_on(task, reference, named, _data(dl, tokenizer, reference), settings, question)
     for doubt in result.warnings: warn(doubt)
     return result

@@ -5,32 +5,32 @@
 # %% auto #0
 __all__ = ['Entry', 'Failure', 'Proof', 'proof_of', 'Comparison', 'with_floor', 'with_record']
 
-# %% ../../nbs/results/comparison.ipynb #44782ac5
+# %% ../../nbs/results/comparison.ipynb #8df1a6ac
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
 
 from ..core.display import Shown, Table
 from ..core.files import PathLike
 from ..core.messages import first_few, whole_number
 from ..cost.timings import Timing, timing_table
 from .candidate import Candidate, judge, unscored
-from .evaluation import Evaluation, preprocessing_of, read_evaluation
-from .formats import COMPARISON, V1_TASK, read_contrast, read_timing, stored_contrast, stored_record, stored_timing
-from .pairing import data_indices, match_ids, rows_of
+from .evaluation import Evaluation, cautions, preprocessing_of, read_evaluation, record_doubts
+from .formats import COMPARISON, read_timing, stored_contrast, stored_record, stored_timing, version_for
+from .pairing import rows_of
 from .tables import change_table, cost_table, verdict_table
 from .verdicts import Rule, floor_doubts, judgement
+from .views import picture_loader, worst_gallery, worst_table
 from ..tasks.classes import PerClass, class_rows
+from ..tasks.classification import Classification
 from ..tasks.divergence import EPSILON
 from ..tasks.protocol import Figures
 from ..tasks.statistics import RunningDifference
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
-# %% ../../nbs/results/comparison.ipynb #8a3ddd7e
+# %% ../../nbs/results/comparison.ipynb #66ec4f1d
 @dataclass(frozen=True)
 class Entry:
     "A model's record, with the figures that needed the reference beside it, and its timing."
@@ -43,22 +43,23 @@ class Failure:
     "Why a candidate has no record."
     error: str
 
-def _stored_entry(name: str, entry: Entry | Failure) -> dict[str, Any]:
-    if isinstance(entry, Failure): return {'name': name, 'record': None, 'kl': '', 'error': entry.error, 'latency': None}
-    return {'name': name, 'record': stored_record(entry.record), 'kl': stored_contrast(entry.contrast), 'error': None,
+def _stored_entry(name: str, entry: Entry | Failure, version: int) -> dict[str, Any]:
+    if isinstance(entry, Failure):
+        return {'name': name, 'record': None, **stored_contrast(Figures(), version), 'error': entry.error, 'latency': None}
+    return {'name': name, 'record': stored_record(entry.record, version), **stored_contrast(entry.contrast, version), 'error': None,
             'latency': stored_timing(entry.latency)}
 
 def _read_entry(stored: dict[str, Any]) -> Entry | Failure:
     if not stored['record']: return Failure(stored['error'])
-    return Entry(read_evaluation(stored['record']), read_contrast(stored['kl']), read_timing(stored['latency']))
+    return Entry(read_evaluation(stored['record']), Figures(**stored['figures']), read_timing(stored['latency']))
 
-# %% ../../nbs/results/comparison.ipynb #005c5e81
+# %% ../../nbs/results/comparison.ipynb #3c34982d
 def _doubts(reference: Evaluation, candidate: Candidate, rule: Rule) -> Iterator[str]:
     task, record, who = reference.task, candidate.evaluation, f'Candidate {candidate.name!r}'
     yield from floor_doubts(rule.floor)
-    yield from task.doubts('The reference', reference)
+    yield from record_doubts('The reference', reference)
     if record is None: return
-    yield from task.doubts(who, record)
+    yield from record_doubts(who, record)
     ours, theirs = preprocessing_of(reference), preprocessing_of(record)
     if ours and theirs and ours != theirs:
         yield f'{who} was preprocessed by {theirs}, and the reference by {ours}. The delta includes any effect of that difference.'
@@ -106,7 +107,7 @@ class _Verdicts(Shown, Mapping[str, Candidate]):
         timings = [timing for timing in (self.reference_latency, *(candidate.latency for candidate in scored)) if timing]
         return [*tables, timing_table(timings)] if timings else tables
 
-# %% ../../nbs/results/comparison.ipynb #aaaa88d1
+# %% ../../nbs/results/comparison.ipynb #1de18bd3
 @dataclass(frozen=True)
 class Proof:
     "One candidate's verdict with what it rests on."
@@ -120,27 +121,15 @@ def proof_of(comparison: _Verdicts, name: str) -> Proof:
     "The proof of the candidate `name`, which must have been scored."
     candidate, rule = comparison[name], comparison._rule
     if (record := candidate.evaluation) is None: raise ValueError(f'Candidate {name!r} has no result. {candidate.reason}')
-    return Proof(candidate, record, rows_of(comparison.reference, record), rule, tuple(_doubts(comparison.reference, candidate, rule)))
+    noted = (*cautions(comparison.reference), *cautions(record))  # a card has the records' notes already
+    doubts = tuple(doubt for doubt in _doubts(comparison.reference, candidate, rule) if not doubt.endswith(noted))
+    return Proof(candidate, record, rows_of(comparison.reference, record), rule, doubts)
 
-# %% ../../nbs/results/comparison.ipynb #e0d37849
+# %% ../../nbs/results/comparison.ipynb #ecf78d1b
 def _of_a_classifier(proof: Proof) -> Proof:
-    if proof.record.task.name == V1_TASK.name: return proof
-    raise TypeError(f"This view is for classifiers, and the task here is '{proof.record.task.name}'.")
+    if isinstance(proof.record.task, Classification): return proof
+    raise TypeError(f"This view is for classifiers, and the task here is '{proof.record.task.name}'. Use `show_worst`.")
 
-def _gallery(proof: Proof, dl: Any, which: str, most: int) -> 'Figure':
-    from fastermodels.data.datasets import normalization
-    from fastermodels.data.items import Items, fetch
-    from fastermodels.tasks.gallery import as_picture, flip_gallery
-    record, items = proof.record, Items(dl)
-    indices = data_indices(record)
-    if items.plan is not None:
-        rows = match_ids(record.ids, items.ids(items.indices), ('the comparison', 'the data'), record.stopped)
-        indices = np.array(items.indices)[rows]
-    def pictures_of(rows: list[int]) -> list[Any]:
-        return [as_picture(inputs, normalization(items.source)) for inputs in fetch(items, indices[rows].tolist())] if rows else []
-    return flip_gallery(proof.candidate.name, proof.reference, record, pictures_of, which, most)
-
-# %% ../../nbs/results/comparison.ipynb #eadb5868
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(_Verdicts):
     "The verdict on each candidate, by name."
@@ -150,15 +139,15 @@ class Comparison(_Verdicts):
     ) -> PerClass:  # rows with `name`, `n`, `lost`, `gained`, `delta`, `p`, `p_holm` and `harmed`, the worst first
         "Which classes pay for the compression."
         proof = _of_a_classifier(proof_of(self, name))
-        return class_rows(name, proof.reference, proof.record, proof.record.stopped)
+        return class_rows(name, proof.reference, proof.record, proof.record.stopped, proof.record.task.item)
 
     def plot(
         self,
-        x: str = 'delta',  # or a cost, such as 'macs' or 'latency', for accuracy against it
+        x: str = 'delta',  # or a cost, such as 'macs' or 'latency', for the score against it
         *,
         ax: Any = None,    # matplotlib axes to draw on; by default a new figure
     ) -> 'Figure':
-        "A forest plot of the deltas against the floor, or accuracy against a cost with the Pareto front."
+        "A forest plot of the deltas against the floor, or the score against a cost with the Pareto front."
         from fastermodels.results.plots import cost_plot, forest_plot
         if x == 'delta': return forest_plot(list(self.values()), self._rule, ax)
         return cost_plot(self.reference, list(self.values()), self._rule, x, ax, self.reference_latency)
@@ -175,13 +164,29 @@ class Comparison(_Verdicts):
         proof, most = _of_a_classifier(proof_of(self, name)), whole_number(n, 'n', least=1)
         if dl is None and self._data is None:
             raise ValueError('A record holds no pixels. Pass the data that was compared: `show_flips(name, dl=dl)`.')
-        return _gallery(proof, self._data if dl is None else dl, which, most)
+        from fastermodels.tasks.gallery import flip_gallery
+        pictures_of = picture_loader(proof.record, self._data if dl is None else dl)
+        return flip_gallery(name, proof.reference, proof.record, pictures_of, which, most)
+
+    def show_worst(
+        self,
+        name: str,       # a candidate
+        *,
+        n: int = 8,      # the most items to show
+        dl: Any = None,  # the data, if the comparison was loaded or made without it
+    ) -> 'Figure | Table':
+        "The items that got worse the most: a gallery of images, or else a table, with the texts if the data has them."
+        proof, data = proof_of(self, name), self._data if dl is None else dl
+        if proof.record.task.item == 'image' and data is not None: return worst_gallery(name, proof.reference, proof.record, data, n)
+        return worst_table(name, proof.reference, proof.record, data, n)
 
     @property
     def _ci_method(self) -> str:
         kind = self.reference.task.statistic.kind
+        used = {one.ci_method for one in self.values() if one.ci_method and one.evaluation and not one.evaluation.stopped}
+        method = ' or '.join(sorted(used)) or kind.method
         could_stop = any(candidate.offered for candidate in self.values())
-        return f'{kind.stopped_method}, then {kind.method}' if could_stop and issubclass(kind, RunningDifference) else kind.method
+        return f'{kind.stopped_method}, then {method}' if could_stop and issubclass(kind, RunningDifference) else method
 
     def as_dict(self) -> dict[str, Any]:
         "The verdicts with all their figures, ready for JSON."
@@ -198,9 +203,11 @@ class Comparison(_Verdicts):
         force: bool = False,  # replace any other file too
     ) -> None:
         "Write the records of all the models to one file."
-        COMPARISON.save(path, {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': self._ci_method,
-                               'reference': stored_record(self.reference), 'reference_latency': stored_timing(self.reference_latency),
-                               'candidates': [_stored_entry(name, entry) for name, entry in self._entries.items()]}, force)
+        version = version_for(self.reference, *(entry.record for entry in self._entries.values() if isinstance(entry, Entry)))
+        body = {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': self._ci_method,
+                'reference': stored_record(self.reference, version), 'reference_latency': stored_timing(self.reference_latency),
+                'candidates': [_stored_entry(name, entry, version) for name, entry in self._entries.items()]}
+        replace(COMPARISON, version=version).save(path, body, force)
 
     @staticmethod
     def load(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COST_AXES', 'forest_plot', 'pareto_front', 'cost_plot']
 
-# %% ../../nbs/results/plots.ipynb #6095fd99
+# %% ../../nbs/results/plots.ipynb #34d6051f
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from ..cost.timings import Timing
 from .candidate import Candidate
 from .evaluation import Evaluation
 from .verdicts import Rule, level
+from ..tasks.protocol import Quantity
 
 # %% ../../nbs/results/plots.ipynb #ea3b4733
 _MARKERS: dict[str, dict[str, Any]] = {
@@ -29,7 +30,7 @@ def _name(name: str, record: Evaluation | None) -> str:
     "A model that stopped early says on how many items."
     return f'{name} (n={record.n:,})' if record and record.stopped else name
 
-# %% ../../nbs/results/plots.ipynb #e2c87b7a
+# %% ../../nbs/results/plots.ipynb #0e57b56e
 def _draw_floor(axes: Any, floor: float, ends: Sequence[float]) -> None:
     left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
     axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
@@ -37,6 +38,10 @@ def _draw_floor(axes: Any, floor: float, ends: Sequence[float]) -> None:
     axes.annotate(f'floor {floor:g}', (floor, 1), (0, 3), axes.get_xaxis_transform(), 'offset points', ha='center', fontsize=9)
     axes.axvspan(left, floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
     axes.set_xlim(left, right)
+
+def _change_in(metric: Quantity) -> str:
+    name = label(metric.name, 40)
+    return f'{name} minus the reference' if metric.higher_is_better else f'the reference minus {name}'
 
 def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -> Figure:
     "The delta and the interval of each candidate."
@@ -54,15 +59,16 @@ def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -
     levels = ' or '.join(sorted({f'{100 * c.confidence:.4g}' for c in candidates if c.confidence}))
     axes.set_yticks(range(len(candidates)), [label(_name(candidate.name, candidate.evaluation)) for candidate in candidates])
     axes.set(ylim=(len(candidates) - 0.5, -0.5),
-             xlabel=f'{candidates[0].task.metric.name} minus the reference (points, {levels} % interval)')
+             xlabel=f'{_change_in(candidates[0].task.metric)} (points, {levels} % interval)')
     return axes.figure
 
-# %% ../../nbs/results/plots.ipynb #b8d08466
-def pareto_front(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
-    "The `(cost, accuracy)` points that no other beats, cheapest first."
+# %% ../../nbs/results/plots.ipynb #347d48fb
+def pareto_front(points: Sequence[tuple[float, float]], higher_is_better: bool = True) -> list[tuple[float, float]]:
+    "The `(cost, score)` points that no other beats, cheapest first."
     front: list[tuple[float, float]] = []
-    for cost, accuracy in sorted(points, key=lambda point: (point[0], -point[1])):
-        if not front or accuracy > front[-1][1]: front.append((cost, accuracy))
+    sign = 1 if higher_is_better else -1
+    for cost, score in sorted(points, key=lambda point: (point[0], -sign * point[1])):
+        if not front or sign * score > sign * front[-1][1]: front.append((cost, score))
     return front
 
 # %% ../../nbs/results/plots.ipynb #74e49752
@@ -98,7 +104,7 @@ def _draw_point(axes: Any, point: _Point, rule: Rule) -> None:
     in_legend = point.verdict in axes.get_legend_handles_labels()[1]
     axes.plot(point.cost, point.score, linestyle='', label=None if in_legend else point.verdict, zorder=3, **marker)
 
-# %% ../../nbs/results/plots.ipynb #dae2996d
+# %% ../../nbs/results/plots.ipynb #04951b57
 def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, cost: str, axes: Any = None,
               reference_latency: Timing | None = None) -> Figure:
     "The score against `cost`, for each model that has both."
@@ -108,13 +114,16 @@ def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule
                 *((c.name, _point(c.name, c.verdict, c.evaluation, c.latency, cost)) for c in candidates)]
     points, left_out = [point for _, point in everyone if point], ', '.join(name for name, point in everyone if not point)
     hint = f'Compare with latency=True, on labelled {item}s.' if cost == 'latency' else 'The table says why.'
-    if not points: raise ValueError(f'No model has both an accuracy and {cost}. {hint}')
+    if not points: raise ValueError(f'No model has both a score and {cost}. {hint}')
     axes, places = axes or new_axes(7.5, 4.2), [(point.cost, point.score) for point in points]
     for point in points: _draw_point(axes, point, rule)
-    axes.step(*zip(*pareto_front(places), strict=True), where='post', color='black', linestyle=':', linewidth=1.4, label='Pareto front')
-    intervals = f', {level(1 - rule.alpha)} interval' if any(point.record.interval for point in points) else ''
+    front = pareto_front(places, metric.higher_is_better)
+    axes.step(*zip(*front, strict=True), where='post', color='black', linestyle=':', linewidth=1.4, label='Pareto front')
+    intervals = f'{level(1 - rule.alpha)} interval' if any(point.record.interval for point in points) else ''
+    details = ', '.join(filter(None, [metric.unit, intervals]))
+    title = label(metric.title or metric.name, 40)
     unknown = f'\nnot known for {label(left_out, 70)}' if left_out else ''
-    axes.set(xmargin=0.08, xlabel=COST_AXES[cost].format(item=item) + unknown, ylabel=f'{metric.title} ({metric.unit}{intervals})')
+    axes.set(xmargin=0.08, xlabel=COST_AXES[cost].format(item=label(item)) + unknown, ylabel=f'{title} ({details})' if details else title)
     if cost != 'latency': axes.xaxis.set_major_formatter(EngFormatter())
     _name_points(axes, [_name(point.name, point.record) for point in points], places)
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9, columnspacing=1, handletextpad=0.3)

@@ -24,17 +24,18 @@ def _records(reference: Evaluation, candidates: Iterable[Candidate]) -> list[tup
 def _notes_on(figure: str, reference: Evaluation, candidates: Iterable[Candidate]) -> list[str]:
     return grouped((name, record.notes[figure]) for name, record in _records(reference, candidates) if figure in record.notes)
 
-# %% ../../nbs/results/tables.ipynb #0f850a75
-def _rule_note(rule: Rule, simultaneous: bool, early_stop: bool) -> str:
+# %% ../../nbs/results/tables.ipynb #96dd2e85
+def _rule_note(rule: Rule, unit: str, simultaneous: bool, early_stop: bool) -> str:
     together = ' each, so that those of all candidates hold together at 95 %' if simultaneous else ''
     kind = 'Confidence of the whole rule' if early_stop else 'Intervals'
     gain = ' A floor above 0 asks for a gain.' if rule.floor > 0 else ''
-    return (f'Deltas are in percentage points. A pass needs the whole interval above {rule.floor:g}. '
+    return (f'Deltas are in {unit}. A pass needs the whole interval above {rule.floor:g}. '
             f'{kind}: {level(1 - rule.alpha)}{together}.{gain}')
 
 def verdict_table(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, simultaneous: bool, doubts: Iterable[str]) -> Table:
     task, interval = reference.task, f'{reference.task.metric.name} interval'
-    notes = [_rule_note(rule, simultaneous, any(c.offered for c in candidates)),
+    notes = [_rule_note(rule, task.statistic.unit, simultaneous, any(c.offered for c in candidates)),
+             *filter(None, [task.meaning]),
              *grouped((c.name, c.reason) for c in candidates if c.error or c.verdict == 'undecided'),
              *grouped((c.name, stopping_note(c)) for c in candidates if c.offered),
              *_notes_on(task.metric.key, reference, candidates)]
@@ -57,10 +58,10 @@ def change_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
     reasons = [(c.name, c.missing[figure.key]) for c in scored for figure in task.contrasts if figure.key in c.missing]
     return _table(rows, order, 'What changed?', grouped(reasons))
 
-# %% ../../nbs/results/tables.ipynb #7b20e750
+# %% ../../nbs/results/tables.ipynb #ce69c4e1
 def cost_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
     records = _records(reference, scored)
     rows = [{'model': reference.name} | cost_cells(reference), *({'model': name} | cost_cells(one, reference) for name, one in records[1:])]
     reasons = dict.fromkeys((name, why) for name, record in records for why in record.missing.values())
-    notes = grouped(reasons) + _notes_on('peak_activation_bytes', reference, scored)
+    notes = grouped(reasons) + [note for cost in COSTS for note in _notes_on(cost, reference, scored)]
     return _table(rows, ('model', *COSTS.values()), 'What did it buy?', notes)

@@ -30,7 +30,7 @@ class Rule:
 
 def level(confidence: float) -> str: return f'{100 * confidence:.4g} %'
 
-# %% ../../nbs/results/verdicts.ipynb #46f5ae59
+# %% ../../nbs/results/verdicts.ipynb #4dc917dc
 @dataclass(frozen=True)
 class Judgement:
     "A verdict with all that goes with it."
@@ -55,6 +55,9 @@ def judgement(rule: Rule, difference: Difference, offered: int | None = None, it
     alpha = rule.alpha if offered is None else rule.alpha * (1 - EARLY_SHARE)
     delta = difference.delta(alpha)
     verdict = verdict_of(delta, rule.floor)
+    if verdict == 'pass' and difference.n < difference.least_items:
+        reason = f'Its interval is approximate, and does not pass on fewer than {difference.least_items} {item}s.'
+        return Judgement('undecided', reason, delta, difference.method, 1 - alpha, difference.least_items)
     if verdict != 'undecided': return Judgement(verdict, _reason(verdict), delta, difference.method, 1 - alpha)
     needed, leaning = difference.items_needed(rule.floor, alpha), 'pass' if delta.delta > rule.floor else 'fail'
     outlook = f'it takes about {needed:,} {item}s in all to reach a {leaning}' if needed else f'no number of {item}s would decide it'

@@ -16,17 +16,17 @@ import numpy as np
 from .settings import Side
 from ..tasks.statistics import Columns, RunningDifference, Statistic
 
-# %% ../../nbs/scoring/stopping.ipynb #33f97deb
+# %% ../../nbs/scoring/stopping.ipynb #6a4bc941
 def random_plan(plan: Sequence[Sequence[int]] | None, seed: int) -> list[list[int]]:
     "The items of `plan` in a seeded random order, in batches of the same size."
     if plan is None:
-        raise ValueError('early_stop needs the images in a random order, and this data cannot be reordered. Pass a Dataset that can be '
+        raise ValueError('early_stop needs the items in a random order, and this data cannot be reordered. Pass a Dataset that can be '
                          'indexed, or a DataLoader over one.')
     order = np.random.default_rng(seed).permutation(np.sort(np.concatenate(plan))).tolist()
     size = max(map(len, plan))
     return [order[start:start + size] for start in range(0, len(order), size)]
 
-# %% ../../nbs/scoring/stopping.ipynb #7bca12b6
+# %% ../../nbs/scoring/stopping.ipynb #9eab2338
 @dataclass
 class Stopper:
     "Says when a candidate may be dropped."
@@ -40,7 +40,7 @@ class Stopper:
 
     def __post_init__(self) -> None:
         if not issubclass(self.statistic.kind, RunningDifference):
-            raise ValueError('early_stop has no valid test for the score of this task. Leave it out.')
+            raise ValueError('early_stop has no valid test for a score without bounds. Leave it out, or give the score bounds.')
 
     def identity(self) -> list[float]:
         "What decides where a run stops, before it has begun."
@@ -49,10 +49,10 @@ class Stopper:
 
     def add(self, side: Side, part: Columns) -> bool:
         "Note the rows of one batch, the reference's first. True once the verdict on `side` is certain."
-        indices, scores = part['indices'].tolist(), self.statistic.item_scores(part)
+        indices, scores = part['indices'].tolist(), self.statistic.running_rows(part)
         if scores is None: raise ValueError('early_stop needs labels: without them there is no verdict to stop at. Leave it out.')
         if side.is_reference:
-            self.reference_scores.update(zip(indices, scores.tolist(), strict=True))
+            self.reference_scores.update(zip(indices, scores, strict=True))
             return False
         difference = self.statistic.running_difference(np.array([self.reference_scores[index] for index in indices]), scores)
         self.so_far[side] = self.so_far[side] + difference if side in self.so_far else difference

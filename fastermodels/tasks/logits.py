@@ -20,13 +20,15 @@ from ..data.batches import Batch
 from ..data.labels import Classes, LabelMap, data_classes, model_classes
 from .protocol import Calls
 
-# %% ../../nbs/tasks/logits.ipynb #b7e39f5b
+# %% ../../nbs/tasks/logits.ipynb #4033ae42
 _OUTPUT_KEYS = ('logits', 'out', 'output', 'outputs', 'scores', 'probabilities', 'probs', 'predictions', 'pred', 'preds')
 
 def _from_dict(output: Mapping[Any, Any]) -> Any:
     keys = ['logits'] if 'logits' in output else [key for key in _OUTPUT_KEYS if key in output]
     if not keys and len(output) == 1: keys = list(output)
     if len(keys) == 1: return output[keys[0]]
+    if not keys and any(word in str(key) for key in output for word in ('embed', 'hidden_state')):
+        raise ValueError(f"The model returns a dict with the keys {list(output)}, and no logits. For an encoder, pass task='embedding'.")
     raise ValueError(f'The model returns a dict with the keys {list(output)}, and it is unclear which holds the logits. '
                      "Call it 'logits', or pass a function that picks it: `lambda x: model(x)[key]`.")
 
@@ -54,31 +56,31 @@ def rival_widths(output: Any, n: int) -> set[int]:
     if not isinstance(output, (tuple, list)) or hasattr(output, 'logits') or hasattr(output, 'indices'): return set()
     return {other.shape[1] for other in output[1:] if is_array(other) and other.ndim == 2 and len(other) == n and other.shape[1] > 1}
 
-# %% ../../nbs/tasks/logits.ipynb #88a8dee5
-def as_rows(output: Any, n: int) -> np.ndarray:
+# %% ../../nbs/tasks/logits.ipynb #62f2e3c1
+def as_rows(output: Any, n: int, item: str = 'image') -> np.ndarray:
     "The answer in `output` for a batch of `n` images, with the shape `[n, values]`."
     array = find_logits(output)
     if n == 1 and array.ndim <= 1: array = array.reshape(1, -1)
     if array.shape[:1] != (n,):
-        raise ValueError(f'The model gave an output of shape {array.shape} for a batch of {n} images. It must give one row per image: '
+        raise ValueError(f'The model gave an output of shape {array.shape} for a batch of {n} {item}s. It must give one row per {item}: '
                          'check the order of its outputs, and any reshape with a fixed batch size.')
     if sum(size > 1 for size in array.shape[1:]) > 1 or not array.size:
-        raise ValueError(f'The model gave an output of shape {array.shape}, which is not one row of logits per image. '
-                         'Pass a classifier with its head, or pool the output first.')
+        raise ValueError(f'The model gave an output of shape {array.shape}, which is not one row of logits per {item}. Pass '
+                         "a classifier with its head; for an encoder pass task='embedding', and for any other model task=Metric(fn).")
     if array.dtype.kind not in 'biuf': raise ValueError(f'The model gave values of type {array.dtype}. It must give logits or class ids.')
     return array.reshape(n, -1)
 
-# %% ../../nbs/tasks/logits.ipynb #1b56e585
+# %% ../../nbs/tasks/logits.ipynb #b1b3fbff
 def _check_finite(rows: np.ndarray, batch: Batch) -> None:
     top = rows.max(1)
     finite = np.isfinite(top)
     if finite.all(): return
     row = int(finite.argmin())
     value = {np.inf: '+inf', -np.inf: '-inf for every class'}.get(float(top[row]), 'NaN')
-    raise ValueError(f'The output for {batch.name(row)} is not finite ({value}). Check that image for NaN, and the model for an '
+    raise ValueError(f'The output for {batch.name(row)} is not finite ({value}). Check that {batch.item} for NaN, and the model for an '
                      'overflow in half precision or a bad quantization scale.')
 
-# %% ../../nbs/tasks/logits.ipynb #f37502eb
+# %% ../../nbs/tasks/logits.ipynb #6eef063f
 @dataclass(frozen=True)
 class Choices:
     "The classes that a model chose for a batch."
@@ -95,18 +97,19 @@ def _from_ids(ids: np.ndarray, batch: Batch) -> Choices:
 def _from_one_value(rows: np.ndarray, batch: Batch, threshold: float | None) -> Choices:
     if threshold is not None: return Choices((rows[:, 0] > threshold).astype(np.int64), rows, 2)
     if rows.dtype.kind != 'f' and rows.dtype not in (np.int8, np.uint8): return _from_ids(rows[:, 0], batch)
-    raise ValueError('The model gives a single value per image. Pass threshold= to say above which raw value it means class 1 '
-                     '(0 for a logit, 0.5 for a probability). If these are class ids, return them as int64.')
+    raise ValueError(f'The model gives a single value per {batch.item}. Pass threshold= to say above which raw value it means class 1 '
+                     '(0 for a logit, 0.5 for a probability). If these are class ids, return them as int64. For a regression, pass '
+                     'task=Metric(fn).')
 
 def read_choices(rows: np.ndarray, batch: Batch, threshold: float | None = None) -> Choices:
     "The class that each of `rows` stands for. Of tied logits, the first wins."
     _check_finite(rows, batch)
     if rows.shape[1] == 1: return _from_one_value(rows, batch, threshold)
     if threshold is not None:
-        raise ValueError(f'threshold= is for a model with one output per image, but this one gives {rows.shape[1]}. Leave it out.')
+        raise ValueError(f'threshold= is for a model with one output per {batch.item}, but this one gives {rows.shape[1]}. Leave it out.')
     if rows.dtype == np.int64 and not (np.count_nonzero(rows, axis=1) == 1).all():
-        raise ValueError(f'The model gives {rows.shape[1]} int64 values per image, which may be its top classes rather than logits. '
-                         'Return one class id per image, or the logits as floats.')
+        raise ValueError(f'The model gives {rows.shape[1]} int64 values per {batch.item}, which may be its top classes rather than logits. '
+                         f'Return one class id per {batch.item}, or the logits as floats.')
     return Choices(rows.argmax(1).astype(np.int64), rows, rows.shape[1])
 
 # %% ../../nbs/tasks/logits.ipynb #d5795714
@@ -138,7 +141,7 @@ class Head:
         lists = self.given_names, self.labels.data_names if labelled else None, self.own_names
         return next((list(names) for names in lists if names and width in (None, len(names))), None)
 
-# %% ../../nbs/tasks/logits.ipynb #ced05471
+# %% ../../nbs/tasks/logits.ipynb #3479dc54
 def _check_width(head: Head, choices: Choices, batch: Batch) -> None:
     head.width = head.width or choices.width
     if head.width is None: return
@@ -146,21 +149,21 @@ def _check_width(head: Head, choices: Choices, batch: Batch) -> None:
     seen = f'{choices.width:,} outputs' if choices.width else f'the class id {choices.predictions.max()}'
     if head.given_names:
         raise ValueError(f'`classes` has {head.width:,} names, but the model gives {seen}. List every class of its head.')
-    raise ValueError(f'The model gave {head.width:,} outputs per image at first, and {seen} from {batch.name(0)} on. '
+    raise ValueError(f'The model gave {head.width:,} outputs per {batch.item} at first, and {seen} from {batch.name(0)} on. '
                      'Check that the classes are on the last axis of its output.')
 
 def _warn_if_another_output_fits(head: Head, output: Any, given: int, width: int) -> None:
     rivals = rival_widths(output, given) - {width}
     if width == 1 or not rivals or head.given_names: return
     if head.classes is None and len(data_classes(head.source) or ()) == width: return
-    warn(f'The model has several outputs, and the first, with {width:,} values per image, is scored. If the logits are the one '
+    warn(f'The model has several outputs, and the first, with {width:,} values each, is scored. If the logits are the one '
          f"with {min(rivals):,}, pass a function that picks it, or name it 'logits'.")
 
 def read_calls(head: Head, calls: Calls, batch: Batch) -> Choices:
     "What the model chose in the `calls` of one batch. Padding is cut off before anything is checked."
     pieces = []
     for output, given, real in calls:
-        pieces.append(as_rows(output, given)[:real].copy())
+        pieces.append(as_rows(output, given, batch.item)[:real].copy())
         if not head.has_run: _warn_if_another_output_fits(head, output, given, pieces[0].shape[1])
         head.has_run = True
     choices = read_choices(np.concatenate(pieces), batch, head.threshold)

@@ -31,11 +31,12 @@ class Estimate:
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float] | None: return None
 
-# %% ../../nbs/tasks/statistics.ipynb #906b020b
+# %% ../../nbs/tasks/statistics.ipynb #d18bd1f8
 class Difference(ABC):
     "A candidate against its reference, on the same `n` items."
     n: int
-    method: str  # the name of its interval
+    method: str      # the name of its interval
+    least_items = 1  # on fewer, it does not pass
 
     @abstractmethod
     def delta(self, alpha: float) -> PairedDelta:
@@ -60,10 +61,17 @@ class RunningDifference(Difference):
     def stopped_delta(self, alpha: float) -> PairedDelta:
         "The difference with an interval that holds although the data chose `n`."
 
-# %% ../../nbs/tasks/statistics.ipynb #43abb266
+# %% ../../nbs/tasks/statistics.ipynb #755c16a6
 class Statistic(ABC):
     "How the columns of a task are judged. Without labels there may be nothing to judge, which is `None`."
     kind: ClassVar[type[Difference]]  # of its differences; only a `RunningDifference` can stop early
+    lists_changes = True              # whether the items that got worse and better are worth listing
+
+    @property
+    def unit(self) -> str: return 'percentage points'  # of a delta
+
+    @property
+    def unjudged(self) -> str: return 'The data has no labels, so no score can be held against the floor.'  # why there is no difference
 
     @abstractmethod
     def estimate(self, columns: Columns) -> Estimate | None: ...
@@ -75,8 +83,12 @@ class Statistic(ABC):
         "A score for each item, of which higher is better."
         return None
 
+    def running_rows(self, columns: Columns) -> np.ndarray | None:
+        "What a run that may stop must remember of each item."
+        return self.item_scores(columns)
+
     def running_difference(self, reference: np.ndarray, candidate: np.ndarray) -> RunningDifference:
-        "The difference between two models' `item_scores` on one batch."
+        "The difference between two models' `running_rows` on one batch."
         raise NotImplementedError
 
 # %% ../../nbs/tasks/statistics.ipynb #653a2aee
@@ -94,7 +106,7 @@ class Share(Estimate):
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         return wilson(self.k, self.n, 1.96 if alpha == ALPHA else normal_quantile(alpha))
 
-# %% ../../nbs/tasks/statistics.ipynb #55c2f15c
+# %% ../../nbs/tasks/statistics.ipynb #1726c444
 @dataclass(frozen=True)
 class Flips(RunningDifference):
     "Of `n` items, those that only the reference gets right, and only the candidate."
@@ -103,6 +115,9 @@ class Flips(RunningDifference):
     n: int
     method = 'score'
     stopped_method = 'betting'
+
+    @staticmethod
+    def between(reference: np.ndarray, candidate: np.ndarray) -> 'Flips': return Flips(*count_flips(reference, candidate), len(candidate))
 
     def __add__(self, other: 'Flips') -> 'Flips': return Flips(self.lost + other.lost, self.gained + other.gained, self.n + other.n)
 
@@ -116,12 +131,13 @@ class Flips(RunningDifference):
         interval = betting_interval(self.lost, self.gained, self.n, alpha)
         return replace(delta_from_counts(self.lost, self.gained, self.n, interval), p_mcnemar=None)
 
-# %% ../../nbs/tasks/statistics.ipynb #fcf8ada8
+# %% ../../nbs/tasks/statistics.ipynb #26acc854
 @dataclass(frozen=True)
 class Proportion(Statistic):
     "The share of items that are `right`."
     right: Callable[[Columns], np.ndarray | None]
     kind = Flips
+    unjudged = "The data has no labels, so no accuracy can be held against the floor. For a verdict without them, pass task='agreement'."
 
     def item_scores(self, columns: Columns) -> np.ndarray | None: return self.right(columns)
 
@@ -129,8 +145,7 @@ class Proportion(Statistic):
         right = self.right(columns)
         return None if right is None else Share.of(right)
 
-    def running_difference(self, reference: np.ndarray, candidate: np.ndarray) -> Flips:
-        return Flips(*count_flips(reference, candidate), len(candidate))
+    def running_difference(self, reference: np.ndarray, candidate: np.ndarray) -> Flips: return Flips.between(reference, candidate)
 
     def difference(self, reference: Columns, candidate: Columns) -> Flips | None:
         before, after = self.right(reference), self.right(candidate)

@@ -62,8 +62,9 @@ def run_cli(words):
 def flipped(both_right, lost, gained, both_wrong):
     "The records of a reference and a candidate with these four counts."
     wrong = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [both_right, lost, gained, both_wrong], axis=1)
-    labels = np.zeros_like(wrong[0])
-    return evaluation_of(class_answers('reference', wrong[0], labels)), evaluation_of(class_answers('candidate', wrong[1], labels))
+    labels = np.arange(wrong.shape[1]) % 10
+    before, after = (labels + wrong) % 10
+    return evaluation_of(class_answers('reference', before, labels)), evaluation_of(class_answers('candidate', after, labels))
 
 
 class Forward(nn.Module):

@@ -3,10 +3,10 @@ import os, platform, sys, warnings
 
 import torch
 
-from . import blame, core, cost, parity, passes, publish, quality
+from . import blame, core, cost, parity, passes, publish, quality, tasks
 
 warnings.simplefilter('ignore')
-benchmarks = {benchmark.__name__: benchmark for module in (core, cost, quality, passes, blame, parity, publish)
+benchmarks = {benchmark.__name__: benchmark for module in (core, cost, quality, passes, tasks, blame, parity, publish)
               for benchmark in module.BENCHMARKS}
 if unknown := set(sys.argv[1:]) - set(benchmarks): sys.exit(f'No benchmark is called {sorted(unknown)}. There are: {list(benchmarks)}.')
 print(f'{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, torch {torch.__version__}')

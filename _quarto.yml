@@ -30,6 +30,9 @@ website:
       - section: Tutorials
         contents:
           - guide/tutorial.ipynb
+          - guide/no_labels.ipynb
+          - guide/text.ipynb
+          - guide/own_metric.ipynb
           - guide/which_layer.ipynb
           - guide/profiling.ipynb
           - guide/large_runs.ipynb

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['findings', 'main']
 
-# %% ../../nbs/publish/inspection.ipynb #2027e633
+# %% ../../nbs/publish/inspection.ipynb #d83c17b1
 import json, warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ def _stated(runner: Runner, manifest: Manifest) -> dict[str, Any]:
     return {'fingerprint': runner.fingerprint, 'shows_source': shows_source, 'is_copy': model_format.is_copy,
             'declared_length': _declared_length(runner), 'machine': machine_of(runner)}
 
-# %% ../../nbs/publish/inspection.ipynb #ffeafa10
+# %% ../../nbs/publish/inspection.ipynb #3343b745
 def _worst(trial: Callable[[Probe], float | None], probes: Sequence[Probe]) -> float | None:
     found = [trial(probe) for probe in probes]
     return None if None in found else max(filter(None, found), default=0.0)
@@ -54,20 +55,21 @@ def _twin(folder: Path, runner: Runner, probes: Sequence[Probe]) -> float | None
 def _further(folder: Path, manifest: Manifest, runner: Runner, probes: Sequence[Probe]) -> dict[str, Callable[[], float | None]]:
     further: dict[str, Callable[[], float | None]] = {'width': lambda: _width(runner, probes[0])}
     if len(probes) > 1: further['second'] = lambda: probe_deviation(runner, probes[1])
-    elif length := length_of(probes[0]): further['shorter'] = lambda: run_shorter(runner, probes[0], length)
+    elif length := length_of(probes[0]): further['shorter'] = partial(run_shorter, runner, probes[0], length)
     further['alone'] = lambda: _worst(lambda probe: alone_deviation(runner, probe), probes)
     further['neighbours'] = lambda: _worst(lambda probe: neighbour_deviation(runner, probe), probes)
     if TWIN in manifest.files: further['twin'] = lambda: _twin(folder, runner, probes)
     return further
 
-# %% ../../nbs/publish/inspection.ipynb #ee58f084
+# %% ../../nbs/publish/inspection.ipynb #41cfec1e
 def findings(folder: Path) -> dict[str, Any]:
     "What the model in the artifact `folder` does here."
     manifest = Manifest.read(folder)
     runner = restored(folder, replace(manifest, fingerprint='')).open()
     probes = stored_probes(folder, manifest, runner)
     first = probes[0]
-    found = _stated(runner, manifest) | {'probe': probe_deviation(runner, first), 'length': length_of(first), 'errors': {}}
+    found = _stated(runner, manifest)
+    found |= {'probe': probe_deviation(runner, first), 'length': length_of(first), 'errors': {}}
     found['costs'] = costs_of(runner, take_rows(first.inputs, slice(1), first.n))
     for name, find in _further(folder, manifest, guarded(runner), probes).items():
         try: found[name] = find()

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Origin', 'origin_of', 'without_devices', 'code_digest', 'Uses', 'uses_of']
 
-# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #149dfb40
+# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #1c6f7e02
 import dis, re, sys, sysconfig
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -58,25 +58,27 @@ def code_digest(code: CodeType) -> str:
     steps = [(one.opname.replace('LOAD_METHOD', 'LOAD_ATTR'), _operand(one, offsets, code)) for one in instructions]
     return sha256(repr(steps).encode()).hexdigest()
 
-# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #28392cf3
+# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #cbf968f3
 @dataclass
 class Uses:
     "The attributes and the variables of some code."
     reads: set[str] = field(default_factory=set)
     logs: set[str] = field(default_factory=set)
-    caches: set[str] = field(default_factory=set)
+    caches: set[str] = field(default_factory=set)  # attributes of its first argument
+    cache_variables: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)  # the global ones
     imports: set[str] = field(default_factory=set)
 
     def add(self, other: 'Uses') -> None:
         for kind, names in vars(other).items(): getattr(self, kind).update(names)
 
-    def is_state(self, name: str, value: Any) -> bool:
+    def is_state(self, name: str, value: Any, is_variable: bool = False) -> bool:
         "Whether `value` is only what running the code has left in `name`. A factor, a word or a function is taken for a setting."
         if name in self.logs and name not in self.reads: return True
-        return name in self.caches and not (name in self.reads and (isinstance(value, (float, str)) or callable(value)))
+        is_cache = name in (self.cache_variables if is_variable else self.caches)
+        return is_cache and not (name in self.reads and (isinstance(value, (float, str)) or callable(value)))
 
-# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #20b723d9
+# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #b8f40308
 _LOADS = {'LOAD_ATTR', 'LOAD_METHOD', 'LOAD_SUPER_ATTR', 'LOAD_GLOBAL', 'LOAD_NAME', 'LOAD_DEREF', 'IMPORT_FROM'}
 _STORES = {'STORE_ATTR', 'STORE_GLOBAL', 'STORE_DEREF'}
 _MUTATORS = {'append', 'extend', 'add', 'update', 'clear'}
@@ -92,36 +94,40 @@ def _statements(code: CodeType) -> Iterator[list[dis.Instruction]]:
 
 def _start(one: dis.Instruction) -> Any: return one.positions and (one.positions.lineno, one.positions.col_offset)
 
-def _container(statement: Sequence[dis.Instruction]) -> str | None:
-    "The name of the list or the dict that `statement` puts something into."
+def _written(statement: Sequence[dis.Instruction]) -> dis.Instruction | None:
+    "The instruction that names what `statement` assigns to, or the list or the dict that it puts something into."
     last = statement[-1]
-    path = [one.argval for one in statement if one.opname in _LOADS and _start(one) == _start(last)]
+    if last.opname in _STORES: return last
+    path = [one for one in statement if one.opname in _LOADS and _start(one) == _start(last)]
     if last.opname == 'STORE_SUBSCR' and path: return path[-1]
-    return path[-2] if last.opname == 'POP_TOP' and len(path) > 1 and path[-1] in _MUTATORS else None
+    return path[-2] if last.opname == 'POP_TOP' and len(path) > 1 and path[-1].argval in _MUTATORS else None
 
-# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #79da2d41
-def _statement_uses(statement: Sequence[dis.Instruction]) -> Uses:
-    last = statement[-1]
+# %% ../../../nbs/runtimes/pytorch/bytecode.ipynb #25910d63
+def _makes_anew(statement: Sequence[dis.Instruction]) -> bool:
+    if len(statement) <= 3 and statement[0].opname == 'LOAD_CONST' and type(statement[0].argval) is int: return False
+    return statement[-1].opname in _STORES or (statement[-1].opname == 'STORE_SUBSCR' and statement[-2].opname != 'LOAD_CONST')
+
+def _statement_uses(statement: Sequence[dis.Instruction], owners: Collection[str]) -> Uses:
     loaded = [one.argval for one in statement if one.opname in _LOADS]
     words = [one.argval for one in statement if one.opname == 'LOAD_CONST' and isinstance(one.argval, str) and one.argval.isidentifier()]
-    is_tally = any(one.opname == 'BINARY_OP' and one.argrepr.endswith('=') for one in statement)
-    written = last.argval if last.opname in _STORES else _container(statement)
     uses = Uses(variables={one.argval for one in statement if one.opname in ('LOAD_GLOBAL', 'LOAD_NAME')},
                 imports={one.argval for one in statement if one.opname == 'IMPORT_NAME'})
-    if written in loaded and (is_tally or last.opname not in _STORES):
-        loaded.remove(written)
-        uses.logs.add(written)
-    is_memo = last.opname == 'STORE_SUBSCR' and len(statement) > 1 and statement[-2].opname != 'LOAD_CONST'
-    is_default = statement[0].opname == 'LOAD_CONST' and len(statement) <= 3 and type(statement[0].argval) is int
-    if written and written not in loaded and not (is_tally or is_default) and (last.opname in _STORES or is_memo): uses.caches.add(written)
+    if written := _written(statement):
+        is_tally = any(one.opname == 'BINARY_OP' and one.argrepr.endswith('=') for one in statement)
+        if written.argval in loaded and (is_tally or written.opname not in _STORES):
+            loaded.remove(written.argval)
+            uses.logs.add(written.argval)
+        if written.argval not in loaded and not is_tally and _makes_anew(statement):
+            if written.opname.endswith(('GLOBAL', 'DEREF')): uses.cache_variables.add(written.argval)
+            elif statement[statement.index(written) - 1].argrepr in owners: uses.caches.add(written.argval)
     uses.reads.update(loaded, words)
     return uses
 
 @lru_cache(4096)
 def uses_of(code: CodeType) -> Uses:
     "The names in `code` and in the functions that it defines."
-    uses = Uses()
-    for statement in _statements(code): uses.add(_statement_uses(statement))
+    uses, owners = Uses(), ('self', *code.co_varnames[:min(code.co_argcount, 1)])
+    for statement in _statements(code): uses.add(_statement_uses(statement, owners))
     for inner in code.co_consts:
         if isinstance(inner, CodeType): uses.add(uses_of(inner))
     return uses

@@ -5,17 +5,16 @@
 # %% auto #0
 __all__ = ['torch_fingerprint']
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #9e2b0af8
-import operator, os, re, sys
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #f6b369cf
+import operator, os, re
 from argparse import Namespace
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from enum import Enum
-from functools import cached_property, partial, partialmethod
 from hashlib import sha256
 from numbers import Number
 from pathlib import PurePath
-from types import BuiltinMethodType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import BuiltinMethodType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -24,12 +23,14 @@ from torch import fx, nn
 
 from .bytecode import Uses, code_digest, origin_of, uses_of, without_devices
 from .programs import GUARDS, fx_steps, script_steps
+from .reach import (BOOKKEEPING, attributes_of, bases_of, class_uses, constructor_of, functions_in,
+                                                 is_operator, model_hooks, module_members, outer_variables, wrapped_by)
 from .state import (is_subclass, layers_and_tensors, plain_parts, script_attributes, tensor_bytes,
                                                  without_addresses)
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #e796c093
-_PRINTED = (type(None), type(...), Number, bytes, range, slice, Enum, PurePath, re.Pattern, np.generic, np.dtype, torch.dtype, torch.layout,
-            torch.memory_format, torch.qscheme, operator.attrgetter, operator.itemgetter, operator.methodcaller,
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #b252fb06
+_PRINTED = (type(None), type(...), Number, bytes, bytearray, range, slice, Enum, PurePath, re.Pattern, np.generic, np.dtype, torch.dtype,
+            torch.layout, torch.memory_format, torch.qscheme, operator.attrgetter, operator.itemgetter, operator.methodcaller,
             torch._ops.OpOverload, torch._ops.OpOverloadPacket)
 
 def _scheme(tensor: Any) -> list[Any]:
@@ -47,108 +48,16 @@ def _array_digest(array: torch.Tensor | np.ndarray) -> str:
         if not part.is_meta: digest.update(tensor_bytes(part))
     return digest.hexdigest()
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #d9c3b92a
-def _held(value: Any) -> list[Any] | None:
-    "What `value` stands for, if it only wraps something."
-    if isinstance(value, MethodType): return [value.__func__, value.__self__]
-    if isinstance(value, (partial, partialmethod)): return [value.func, value.args, value.keywords]
-    if isinstance(value, property): return [value.fget]
-    if isinstance(value, cached_property): return [value.func]
-    if isinstance(value, (staticmethod, classmethod)): return [value.__func__]
-    if isinstance(value, torch.autocast): return [value.fast_dtype, value._enabled]
-    own = getattr(value, '__dict__', {})
-    names = ['_torchdynamo_orig_callable'] if isinstance(value, FunctionType) else ['__wrapped__', '_init_fn']
-    return next(([own[name]] for name in names if name in own), None)
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #d4720e73
+def _saves_all(module: nn.Module) -> bool:
+    is_stock = all(getattr(type(module), name) is getattr(nn.Module, name) for name in ('state_dict', '_save_to_state_dict'))
+    return is_stock and not module._state_dict_hooks
 
-def _closure(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try: yield name, cell.cell_contents
-        except ValueError: continue  # it was never set
-
-def _functions_in(value: Any) -> Iterator[FunctionType]:
-    "The function that `value` is, and those that it wraps."
-    if isinstance(value, FunctionType): yield value
-    for inner in (_held(value) or [getattr(value, '__dict__', {}).get('__wrapped__')])[:1]:
-        if inner is not None: yield from _functions_in(inner)
-
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #5e177bb6
-def _is_followed(value: Any, function: FunctionType) -> bool:
-    origin = origin_of(function)
-    if origin == 'own' or isinstance(value, ModuleType): return True
-    is_neighbour = isinstance(value, FunctionType) and value.__module__ == function.__module__
-    return origin == 'installed' and (is_neighbour or isinstance(value, (Number, str, BuiltinMethodType)))
-
-def _is_patch(name: str, value: Any) -> bool:
-    if isinstance(value, FunctionType) and origin_of(value) == 'own': return True
-    return isinstance(value, (FunctionType, BuiltinMethodType)) and value.__name__ != name
-
-def _members(module: ModuleType, names: Collection[str], above: tuple[ModuleType, ...] = ()) -> Iterator[tuple[str, Any]]:
-    "What code with these `names` can get from a Python `module`."
-    for name in sorted(vars(module).keys() & names):
-        value = vars(module)[name]
-        if not isinstance(value, ModuleType):
-            if origin_of(module) == 'own' or _is_patch(name, value): yield name, value
-        elif value not in above and (origin_of(module) == 'own' or value.__name__.startswith(f'{module.__name__}.')):
-            yield from _members(value, names, (*above, module))
-
-def _variables(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    "The variables outside `function` that its answer may depend on."
-    uses = uses_of(function.__code__)
-    outer = [(name, function.__globals__[name]) for name in sorted(uses.variables & function.__globals__.keys())]
-    outer = [*(pair for pair in outer if _is_followed(pair[1], function)), *_closure(function)]
-    for name, value in outer:
-        if name == '__class__' or uses.is_state(name, value): continue
-        if isinstance(value, ModuleType): yield from ((name, value.__name__), *_members(value, uses.reads))
-        else: yield name, value
-    if origin_of(function) != 'own': return
-    for name in sorted(uses.imports & sys.modules.keys()): yield from _members(sys.modules[name], uses.reads)
-    if uses.reads & {'environ', 'getenv'}: yield from ((name, os.environ.get(name)) for name in sorted(uses.reads))
-
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #5746187b
-_BOOKKEEPING = {*vars(nn.Module()), '_compiled_call_impl', 'name_or_path', '_name_or_path', '_commit_hash', 'architectures',
-                'transformers_version', 'id2label', 'label2id', '_output_capturing_hooks_installed'}
-_NOT_CALLED = {'__init__', '__post_init__', '__new__', '__del__', '__repr__', '__str__', '__eq__', '__setattr__', '__getstate__',
-               '__setstate__', '__deepcopy__', '__reduce__', '__init_subclass__', '__annotate_func__'}
-
-def _bases(kind: type) -> list[type]: return [base for base in kind.__mro__ if base is not nn.Module and origin_of(base) != 'python']
-
-def _is_operator(name: str, member: Any) -> bool:
-    if not isinstance(member, FunctionType): return False
-    return name not in _NOT_CALLED if origin_of(member) == 'own' else name in ('__getattr__', '__getitem__')
-
-def _constructor(kind: Any) -> Any: return kind.__init__ if origin_of(kind) == 'own' else None
-
-def _attributes(value: Any) -> dict[str, Any]:
-    slots = [name for base in type(value).__mro__ for name in vars(base).get('__slots__', ()) if not name.startswith('__')]
-    own = {name: getattr(value, name, None) for name in slots} | getattr(value, '__dict__', {})
-    parameters = value._parameters if isinstance(value, nn.Module) else ()
-    made = {source.rpartition('_')[0] for source in parameters if source.endswith(('_orig', '_g'))}
-    if '_name_or_path' in own: made |= {'dtype', 'torch_dtype'}
-    names = sorted(own.keys() - _BOOKKEEPING - made)
-    return {name: own[name] for name in names if not any(type(vars(base).get(name)) is cached_property for base in type(value).__mro__)}
-
-def _hooks(before: Mapping[int, Any], after: Mapping[int, Any]) -> list[list[Any]]:
-    "Those hooks that are not this package's or transformers' way to watch a model."
-    watchers = ('fastermodels.', 'transformers.utils.output_capturing', 'torch.export.')
-    return [[hook for hook in hooks.values() if not str(getattr(hook, '__module__', '')).startswith(watchers)] for hooks in (before, after)]
-
-def _own_uses(kind: type, called: Collection[str]) -> Uses:
-    "The names in the `called` methods of a class, and in those that they call."
-    uses, names, done = Uses(), set(called), set[str]()
-    while new := names - done:
-        done |= new
-        members = [vars(base)[name] for base in _bases(kind) for name in new & vars(base).keys() - {'__init__'}]
-        for member in members:
-            for function in _functions_in(member): uses.add(uses_of(function.__code__))
-        names |= uses.reads
-    return uses
-
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #b858572d
 class _Walk:
     def __init__(self, model: nn.Module) -> None:
         self.read = {'forward', '__call__', '_call_impl'}  # by any code
         self.called = {'forward', '__call__'}              # by the author's
-        stored = [*model.named_parameters(), *model.named_buffers()]
+        stored = [*model.named_parameters(), *model.named_buffers()] if all(map(_saves_all, model.modules())) else []
         self.fixed: dict[int, tuple[Any, Any]] = {id(tensor): (tensor, [name, _scheme(tensor)]) for name, tensor in stored}
         self.start()
 
@@ -180,15 +89,15 @@ class _Walk:
         if isinstance(value, (set, frozenset)): return sorted(map(self.digest, value))
         if isinstance(value, nn.Module): return self.of_module(value)
         if isinstance(value, Mapping) and value is not os.environ: return list(value.items())
-        if isinstance(value, ModuleType): return [value.__name__, *(_members(value, self.called) if origin_of(value) == 'own' else ())]
+        if isinstance(value, ModuleType):
+            return [value.__name__, *(module_members(value, self.called) if origin_of(value) == 'own' else ())]
         if isinstance(value, type): return self.of_class(value)
-        if isinstance(value, (torch.jit.ScriptFunction, torch.ScriptMethod)): return script_steps(value.inlined_graph)
-        if isinstance(value, torch.ScriptObject): return [value.__getstate__()] if value._has_method('__getstate__') else []
-        return _held(value) or (self.of_function(value) if isinstance(value, FunctionType) else self.of_object(value))
+        if isinstance(value, (torch.jit.ScriptFunction, torch.ScriptMethod, torch.ScriptObject)): return _script_value(value)
+        return wrapped_by(value) or (self.of_function(value) if isinstance(value, FunctionType) else self.of_object(value))
 
-    def tags(self, tensor: torch.Tensor) -> list[Any]:
-        "What the author's code hangs on a tensor."
-        return [] if is_subclass(tensor) else [(name, vars(tensor)[name]) for name in sorted(vars(tensor).keys() & self.called)]
+    def tags(self, value: torch.Tensor | FunctionType) -> list[Any]:
+        "What the author's code hangs on a tensor or a function."
+        return [] if is_subclass(value) else [(name, vars(value)[name]) for name in sorted(vars(value).keys() & self.called)]
 
     def of_function(self, function: FunctionType) -> list[Any]:
         code, origin = function.__code__, origin_of(function)
@@ -196,34 +105,35 @@ class _Walk:
         self.read |= uses_of(code).reads
         if origin == 'own': self.called |= uses_of(code).reads | {function.__name__}
         inputs = code.co_varnames[1:code.co_argcount] if function.__name__ == 'forward' and code.co_argcount > 2 else ()
-        variables = [value for _, value in _variables(function)]
-        made = [_constructor(value) for value in variables if isinstance(value, type)]
+        variables = [value for _, value in outer_variables(function)]
+        made = [constructor_of(value) for value in variables if isinstance(value, type)]
+        tags = [(name, value) for name, value in self.tags(function) if not uses_of(code).is_state(name, value)]
         body = (code.co_qualname, function.__name__) if origin == 'torch' else code_digest(code)
-        return [body, inputs, function.__defaults__, function.__kwdefaults__, variables, made]
+        return [body, inputs, function.__defaults__, function.__kwdefaults__, variables, made, tags]
 
     def of_class(self, kind: type) -> list[Any]:
         def counts(name: str, member: Any, base: type) -> bool:
-            if name.startswith('__') and name != '__call__': return _is_operator(name, member)
-            if name not in self.read or name in _BOOKKEEPING or self.uses(kind).is_state(name, member): return False
-            return origin_of(base) == 'own' or isinstance(member, (Number, str)) or any(_functions_in(member))
-        members = [(name, member) for base in _bases(kind) for name, member in sorted(vars(base).items()) if counts(name, member, base)]
+            if name.startswith('__') and name != '__call__': return is_operator(name, member)
+            if name not in self.read or name in BOOKKEEPING or self.uses(kind).is_state(name, member): return False
+            return origin_of(base) == 'own' or isinstance(member, (Number, str)) or any(functions_in(member))
+        members = [(name, member) for base in bases_of(kind) for name, member in sorted(vars(base).items()) if counts(name, member, base)]
         return [kind.__name__, members]
 
     def uses(self, kind: type) -> Uses:
-        if kind not in self.classes: self.classes[kind] = _own_uses(kind, self.called)
+        if kind not in self.classes: self.classes[kind] = class_uses(kind, self.called)
         return self.classes[kind]
 
     def settings(self, value: Any, hooks: Collection[Any] = ()) -> list[tuple[str, Any]]:
         "The attributes of `value` that its answer may depend on."
         uses = self.uses(type(value))
-        writers = [uses, *(uses_of(function.__code__) for hook in hooks for function in _functions_in(hook))]
+        writers = [uses, *(uses_of(function.__code__) for hook in hooks for function in functions_in(hook))]
         origin = origin_of(type(value))
         by_any_name = origin != 'installed' and bool(self.called & {'getattr', 'vars', '__dict__'})
         def counts(name: str, one: Any) -> bool:
             if any(writer.is_state(name, one) for writer in writers): return False
             is_option = origin == 'installed' and isinstance(value, nn.Module) and isinstance(one, Number) and not name.startswith('_')
             return name in self.read or is_option or (by_any_name and origin != 'torch')
-        found = [(name, one) for name, one in _attributes(value).items() if counts(name, one)]
+        found = [(name, one) for name, one in attributes_of(value).items() if counts(name, one)]
         self.read |= {one for _, one in found if isinstance(one, str)}  # it may name a method
         return found
 
@@ -235,7 +145,7 @@ class _Walk:
 
     def of_module(self, module: nn.Module) -> list[Any]:
         if '_orig_mod' in module._modules: return self.of_module(module._orig_mod)  # type: ignore[arg-type]
-        hooks = _hooks(module._forward_pre_hooks, module._forward_hooks)
+        hooks = model_hooks(module._forward_pre_hooks, module._forward_hooks)
         if isinstance(module, torch.jit.ScriptModule): return [hooks, self.once(module, _script_parts), self.script_methods(module)]
         program = self.once(module, fx_steps) if isinstance(module, fx.GraphModule) else type(module)
         settings = vars(module).get('forward') if isinstance(module, fx.GraphModule) else self.settings(module, [*hooks[0], *hooks[1]])
@@ -245,10 +155,15 @@ class _Walk:
     def script_methods(self, module: Any) -> list[Any]:
         return [(name, module._c._get_method(name)) for name in sorted(self.called & {*module._c._method_names()})]
 
-def _script_parts(module: nn.Module) -> dict[str, Any]:
-    return {name: value for name, value in script_attributes(module).items() if name.rpartition('.')[2] not in _BOOKKEEPING}
+def _script_value(value: Any) -> list[Any]:
+    if not isinstance(value, torch.ScriptObject): return script_steps(value.inlined_graph)
+    packed: Any = value
+    return [packed.__getstate__()] if packed._has_method('__getstate__') else []
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #a50f2f1a
+def _script_parts(module: nn.Module) -> dict[str, Any]:
+    return {name: value for name, value in script_attributes(module).items() if name.rpartition('.')[2] not in BOOKKEEPING}
+
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #7466c22d
 def _lasting_print(model: nn.Module) -> str:
     text = without_devices(without_addresses(model))
     has_graph = any(isinstance(part, (fx.GraphModule, torch.jit.ScriptModule)) for part in model.modules())
@@ -257,7 +172,7 @@ def _lasting_print(model: nn.Module) -> str:
 def torch_fingerprint(model: nn.Module) -> str:
     "The fingerprint of `model` in scheme 2."
     model = getattr(model, '_orig_mod', model)
-    everywhere = _hooks(nn.modules.module._global_forward_pre_hooks, nn.modules.module._global_forward_hooks)
+    everywhere = model_hooks(nn.modules.module._global_forward_pre_hooks, nn.modules.module._global_forward_hooks)
     first, layers = layers_and_tensors(model), _lasting_print(model)
     stored = first if layers == without_addresses(model) else layers_and_tensors(model, layers)
     walk, known = _Walk(model), 0

@@ -56,7 +56,7 @@ class Constants:
 
 def size_of(tensor: Any) -> int: return prod(listed(tensor.shape))
 
-# %% ../../../nbs/runtimes/litert/weights.ipynb #0ad0d5d2
+# %% ../../../nbs/runtimes/litert/weights.ipynb #9ffe23c2
 def block_tensors(graph: Any, tensor: Any) -> dict[str, Any]:
     "The `scales` and the `zeroPoints` of the blocks of `tensor`, as far as it has them."
     details = tensor.quantization.details if tensor.quantization else None
@@ -66,7 +66,8 @@ def block_tensors(graph: Any, tensor: Any) -> dict[str, Any]:
 def _zero_points(constants: Constants, graph: Any, tensor: Any) -> np.ndarray | None:
     "The zero point of each value of `tensor`, unless all are 0."
     shape, held = listed(tensor.shape), block_tensors(graph, tensor).get('zeroPoints')
-    if held is not None and constants.file.is_constant(held) and (points := constants.values(held).astype(int)).any():
+    is_held = held is not None and 'int' in type_name(held) and constants.file.is_constant(held)  # left unset, it is tensor 0
+    if is_held and (points := constants.values(held).astype(int)).any():
         details = tensor.quantization.details
         if isinstance(details, schema.BlockwiseQuantizationT) and points.size * details.blockSize == prod(shape):
             return points.repeat(details.blockSize)

@@ -54,7 +54,7 @@ def signature_of(domain: str, op_type: str) -> str:
     if not onnx.defs.has(op_type): return ''
     return 'd|i' if op_type.startswith('Reduce') else '|d'
 
-# %% ../../../nbs/runtimes/onnx/roles.ipynb #618e3a84
+# %% ../../../nbs/runtimes/onnx/roles.ipynb #260f6a83
 _NARROW = (ir.DataType.INT4, ir.DataType.UINT4, ir.DataType.INT8, ir.DataType.UINT8, ir.DataType.INT16)
 
 def _needs_scale(value: ir.Value | None) -> bool:
@@ -67,7 +67,7 @@ def _needs_scale(value: ir.Value | None) -> bool:
     if (tensor := stored_tensor(source)) is not None: return tensor.dtype in _NARROW and not _is_mask(source)
     return source.producer() is not None and source.producer().op_type in ('MatMulInteger', 'ConvInteger')
 
-def _is_mask(value: ir.Value) -> bool: return bool(np.isin(stored_array(value), (0, 1)).all())
+def _is_mask(value: ir.Value) -> bool: return bool(np.isin(stored_array(value).astype(np.float32), (0, 1)).all())
 
 def _role_of_input(node: ir.Node, slot: int) -> Role:
     is_applied = node.op_type == 'Mul' or (node.op_type, slot) == ('Sub', 1)
@@ -112,7 +112,7 @@ class OnnxFlow(Flow):
         if len(inputs) != len(loop.inputs): self.end(value, Use(Role.UNKNOWN, loop, slot))
         else: self.hop(value, inputs[slot], CARRIED if is_carried(loop, slot) else '')
 
-# %% ../../../nbs/runtimes/onnx/roles.ipynb #51d33063
+# %% ../../../nbs/runtimes/onnx/roles.ipynb #9ff9c23b
 def _takers(flow: OnnxFlow, value: Any) -> set[str]:
     "The operators that `value` reaches, alone or joined with others."
     found = set[str]()
@@ -126,7 +126,9 @@ def _is_table(flow: OnnxFlow, use: Use, value: ir.Value, shape: tuple[int, ...])
         grouped = getattr(node.inputs[0].producer(), 'op_type', '') == 'Reshape'
         return grouped and bool((stored_array(value) == (1 if use.slot == 1 else 0)).all())
     if node.op_type not in ('MatMul', 'Mul', 'Einsum') or not is_vector(shape): return False
-    return {'Cos', 'Sin'} <= _takers(flow, use.result) and bool((np.diff(stored_array(value).ravel().astype(float)) < 0).all())
+    if not {'Cos', 'Sin'} <= _takers(flow, use.result): return False
+    steps = np.diff(stored_array(value).ravel().astype(float))
+    return bool((steps < 0).all() or (steps > 0).all())
 
 def is_vector(shape: tuple[int, ...]) -> bool: return 1 < prod(shape) == max(shape)
 
@@ -136,7 +138,7 @@ def weight_uses(flow: OnnxFlow, value: ir.Value) -> list[Use]:
     uses = [use for use in flow.uses(value) if may_be_weight(flow, use, len(shape), partial(stored_array, value))]
     return [use for use in uses if not _is_table(flow, use, value, shape)]
 
-# %% ../../../nbs/runtimes/onnx/roles.ipynb #e6be9348
+# %% ../../../nbs/runtimes/onnx/roles.ipynb #5a0676e8
 def is_layer_part(flow: OnnxFlow, use: Use, shape: tuple[int, ...]) -> bool:
     "Whether a constant of this `shape` is the bias after a `MatMul`, or a table in which the model's input is looked up."
     node = use.operator
@@ -152,12 +154,13 @@ def is_weight(flow: OnnxFlow, value: ir.Value, tensor: ir.TensorProtocol, uses: 
     if any(not use.via for use in in_layers): return True
     dequantized = any(node.op_type == 'DequantizeLinear' and slot == 0 for node, slot in value.uses())
     has_weight_type = dequantized or dtype.is_floating_point() or (dtype.is_integer() and dtype.bitwidth <= 8)
-    if tensor.size == 1: return has_weight_type and not in_layers and ('weight' in name or 'bias' in name)
+    is_spread = any('Expand' in use.via for use in in_layers)
+    if tensor.size == 1: return has_weight_type and not is_spread and ('weight' in name or 'bias' in name)
     if has_weight_type and (value.is_initializer() or not flow.has_initializers): return True
-    if in_layers: return not _is_mask(value)
+    if any(use.result not in flow.fixed for use in in_layers): return not _is_mask(value)
     return has_weight_type and any(is_layer_part(flow, use, stored_shape(value)) for use in uses)
 
-# %% ../../../nbs/runtimes/onnx/roles.ipynb #bf76dee4
+# %% ../../../nbs/runtimes/onnx/roles.ipynb #40177b3d
 _DECODERS = {'BitShift', 'BitwiseAnd', 'BitCast', 'Mod', 'Floor'}
 
 def _picks_from_palette(flow: OnnxFlow, use: Use, size: int) -> bool:
@@ -170,8 +173,8 @@ def unknown_reader(flow: OnnxFlow, value: ir.Value, tensor: ir.TensorProtocol) -
     if tensor.size <= 1: return ''
     uses = flow.uses(value)
     for use in uses:
-        decoders = use.via & _DECODERS if use.role is Role.WEIGHT and tensor.dtype.is_integer() else None
-        if decoders: return min(decoders)
+        in_layer = use.role is Role.WEIGHT and use.result not in flow.fixed
+        if in_layer and tensor.dtype.is_integer() and (decoders := use.via & _DECODERS): return min(decoders)
         if _picks_from_palette(flow, use, tensor.size): return 'Gather'
     is_setting = tensor.dtype == ir.DataType.BOOL or (tensor.dtype in (ir.DataType.INT32, ir.DataType.INT64) and tensor.size <= 16)
     if is_setting or any(use.role is Role.WEIGHT for use in uses): return ''

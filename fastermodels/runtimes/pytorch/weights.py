@@ -202,10 +202,24 @@ def _weight(held: Held, tensor: torch.Tensor, others: Mapping[str, Any], bias_by
     if bias_bytes: yield Stored(f'{held.name}:bias_and_scales', scale_bytes + bias_bytes, layer=layer)
     elif scale_bytes: yield Stored(f'{held.name}:scales', scale_bytes, layer=layer)
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #5bd9a111
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #aecf6d3e
+def _is_integer_weight(held: Held) -> bool:
+    value = held.value
+    if not isinstance(value, torch.Tensor) or is_subclass(value) or nn.parameter.is_lazy(value): return False
+    is_named = bool(re.search(r'(^|\.)q?weight(_packed)?$', held.name))
+    return is_named and value.ndim > 1 and value.dtype in (torch.int8, torch.uint8, torch.int16, torch.int32)
+
+def _with_integer_weights(held: Held) -> Held:
+    return held._replace(is_weight=True) if _is_integer_weight(held) and held.value.dtype == torch.int8 else held
+
+def _is_packed_by_hand(held: Held) -> bool:
+    if not _is_integer_weight(held) or held.value.dtype == torch.int8: return False
+    return not held.is_weight or held.value.shape[1:] == (1,)
+
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #dfc82570
 def stored_tensors(model: nn.Module) -> dict[Hashable, list[Stored]]:
     "All that `model` keeps, by the key under which a pass will meet it."
-    held = list(_held(model))
+    held = [_with_integer_weights(one) for one in _held(model)]
     others = {one.name: one.value for one in held if not one.is_weight}
     found = defaultdict[Hashable, list[Stored]](list)
     counted = defaultdict[Hashable, list[torch.Tensor]](list)
@@ -217,6 +231,8 @@ def stored_tensors(model: nn.Module) -> dict[Hashable, list[Stored]]:
             if key not in found:
                 found[key] = [part for weight, bias in unpack_with_bias(value)
                               for part in _weight(one, weight, others, 0 if bias is None else bias.nbytes)]
+        elif _is_packed_by_hand(one):
+            found[key] = [Stored(one.name, value.nbytes, dtype_name(value), unknown=_layer_of(one.name) or 'forward')]
         elif not one.is_weight: found.setdefault(key, [Stored(one.name, sum(stored_bytes(value)), dtype_name(value))])
         else:
             sharing = counted[storage_key(values_of(value))]
@@ -228,4 +244,4 @@ def stored_tensors(model: nn.Module) -> dict[Hashable, list[Stored]]:
 
 def weights_among(stored: Mapping[Hashable, list[Stored]]) -> list[Stored]:
     "The distinct weights in `stored`."
-    return list(dict.fromkeys(tensor for tensors in stored.values() for tensor in tensors if tensor.params))
+    return list(dict.fromkeys(tensor for tensors in stored.values() for tensor in tensors if tensor.params or tensor.unknown))

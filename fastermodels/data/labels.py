@@ -6,9 +6,10 @@
 __all__ = ['Classes', 'AMBIGUOUS', 'class_name', 'data_classes', 'model_classes', 'name_index', 'head_indices', 'read_labels',
            'LabelMap']
 
-# %% ../../nbs/data/labels.ipynb #23c71eeb
+# %% ../../nbs/data/labels.ipynb #ef70bd7e
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -143,7 +144,17 @@ def _label_table(source: Any, data_names: list[str] | None, head_names: list[str
                          "Remove it, or pass classes='as_is' if it gives the head's indices.")
     return head_indices(data_names, head_names)
 
-# %% ../../nbs/data/labels.ipynb #c5efaca4
+# %% ../../nbs/data/labels.ipynb #fa4edf69
+def _by_name(batch: Batch, head_names: Sequence[str] | None) -> np.ndarray:
+    "Labels that are names, in any letter case if that leaves no doubt."
+    labels = _label_array(batch).astype(str).tolist()
+    if not head_names:
+        raise ValueError(f"The labels are text ({labels[0]!r}), and the model does not name its classes. Pass classes=[the model's class "
+                         'names, in order].')
+    folded = [name.casefold() for name in head_names]
+    if len(set(folded)) < len(folded): return head_indices(labels, head_names)
+    return head_indices([label.casefold() for label in labels], folded)
+
 _FIX = "Pass classes=[the model's class names, in order], or classes='as_is' if the labels already are the head's indices."
 
 class LabelMap:
@@ -152,9 +163,13 @@ class LabelMap:
         self.head_names = model_classes(classes)
         self.as_is = isinstance(classes, str)
         self.data_names = None if self.as_is else data_classes(source)
-        self.table = None if self.head_names is None else _label_table(source, self.data_names, self.head_names)
+        self.source, self.known_to_model = source, known_to_model
         if classes is None and (moved := _misplaced(self.data_names or (), known_to_model or ())):
             raise ValueError(f'The data set and the model have the classes {first_few(moved)} in a different order. {_FIX}')
+
+    @cached_property
+    def table(self) -> np.ndarray | None:
+        return None if self.head_names is None else _label_table(self.source, self.data_names, self.head_names)
 
     def _check_width(self, width: int | None, one_hot_width: int | None, largest_answer: int) -> None:
         n_classes = one_hot_width or len(self.data_names or ())
@@ -167,6 +182,7 @@ class LabelMap:
 
     def __call__(self, batch: Batch, width: int | None, largest_answer: int = 0) -> np.ndarray:
         "The labels of `batch` for a head of `width` classes (`None` if the model gives only class ids)."
+        if batch.item == 'text' and _label_array(batch).dtype.kind in 'US': return _by_name(batch, self.head_names or self.known_to_model)
         labels, one_hot_width = read_labels(batch)
         self._check_width(width, one_hot_width, largest_answer)
         limit = len(self.table) if self.table is not None else width or len(self.data_names or ()) or np.inf

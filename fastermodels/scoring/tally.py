@@ -20,7 +20,7 @@ from ..runtimes.protocol import Runner
 from ..tasks.protocol import Task
 from ..tasks.statistics import Columns
 
-# %% ../../nbs/scoring/tally.ipynb #21f3b90c
+# %% ../../nbs/scoring/tally.ipynb #4acb2e35
 def _culprit(runner: Runner, batch: Batch) -> str:
     for row in range(len(batch)):
         one = take_rows(batch.inputs, slice(row, row + 1), len(batch))
@@ -34,6 +34,7 @@ def calls_on(runner: Runner, batch: Batch, own_errors: bool = False) -> Iterator
     except Exception as error:
         shapes = ', '.join(f'{array.dtype} {list(array.shape)}' for array in arrays_in(batch.inputs))
         hint = f'The model was given {shapes}. Check that this is a whole batch, preprocessed as the model expects.'
+        if batch.item == 'text' and not shapes: hint = 'The model was given a list of strings. If it takes tokens, pass tokenizer=.'
         if not own_errors: raise ValueError(f'It crashed on {_culprit(runner, batch)} ({one_line(error)}). {hint}') from error
         error.add_note(hint)
         raise

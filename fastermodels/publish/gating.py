@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['gate']
 
-# %% ../../nbs/publish/gating.ipynb #5686635e
+# %% ../../nbs/publish/gating.ipynb #8acc4079
 import json, os, subprocess, sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,13 +23,16 @@ from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, 
                                          check_costs, check_floor, check_identity, check_latency, check_length, check_reload, within)
 from .measurements import Measurement, read_measurements
 from ..results.comparison import Comparison, Proof, proof_of, with_floor
-from ..results.evaluation import preprocessing_of
+from ..results.evaluation import Record, preprocessing_of
 from ..results.formats import V1_TASK
 from ..results.pairing import match_ids
 from ..results.verdicts import floor_doubts
 from ..runtimes.artifacts import CARD, LENGTH_PROBE, LOG, PLOT, RECORD, TWIN, Manifest
 from ..runtimes.protocol import same_model
 from ..stats.verdict import checked_floor
+from ..tasks.metric import Metric
+from ..tasks.protocol import Task
+from ..tasks.registry import as_task
 
 # %% ../../nbs/publish/gating.ipynb #fbcaf3f6
 class _Lacking(Exception): "What a check needs is not there."
@@ -60,7 +64,7 @@ def _inspect(folder: Path) -> dict[str, Any]:
     last = done.stderr.decode(errors='replace').strip().rpartition('\n')[2] or f'exit code {done.returncode}'
     raise _Faulty(f'A fresh interpreter could not load and run it: {last[:400]}')
 
-# %% ../../nbs/publish/gating.ipynb #c4fd5590
+# %% ../../nbs/publish/gating.ipynb #7d2f0bd4
 class _Artifact:
     def __init__(self, folder: Path, log: Path) -> None:
         self.folder, self.log = folder, log
@@ -94,6 +98,12 @@ class _Artifact:
     def proof(self) -> Proof: return proof_of(self.comparison, str(self.manifest.candidate))
 
     @cached_property
+    def task(self) -> Task:
+        "That of the record. Without one, the model is taken for a classifier."
+        with suppress(_Lacking, _Faulty): return self.proof.record.task
+        return replace(V1_TASK, item='item')
+
+    @cached_property
     def measurements(self) -> list[Measurement]:
         with _reading(): logged = read_measurements(self.log) if self.log.exists() else []
         return [one for one in logged if same_model(one.model_hash, self.manifest.fingerprint)]
@@ -119,16 +129,26 @@ def _head(names: list[str] | None, found: dict[str, Any], measured: Sequence[str
     fits, evidence = V1_TASK.names_fit(names, found['width'])
     return PASSED if fits else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #ced12730
-def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None, tolerance: float) -> Finding:
+# %% ../../nbs/publish/gating.ipynb #d004c5d1
+def _task_for(record: Record, given: Task | None) -> Task:
+    "The task by which `record` can be made again."
+    task = given or record.task
+    if not record.task.is_like(task): raise _Lacking(f'The record is of {record.task.describe()}, and task= is {task.describe()}.')
+    if isinstance(task, Metric) and task.fn is None:
+        raise _Lacking(f'A record does not hold the function of {task.describe()}. Pass it as task=Metric(fn, ...).')
+    return task
+
+def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: float) -> Finding:
     if dl is None: return NOT_APPLICABLE, 'No data was given.'
     from fastermodels.comparing.running import evaluate
     record = artifact.proof.record
     _ = artifact.found  # what a fresh interpreter could not load is not loaded here
+    options = options | {'task': _task_for(record, options['task'])}
     with _reading():
-        if classes is None: classes = record.task.names_for_data(artifact.manifest.class_names, dl)
-        now = evaluate(artifact.folder, dl, classes=classes, threshold=threshold)
+        if options['classes'] is None: options['classes'] = record.task.names_for_data(artifact.manifest.class_names, dl)
+        now = evaluate(artifact.folder, dl, **options)
         now = now.take(list(match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)))
+        if 'targets' not in record.columns: record.task.align(record, range(record.n), now)  # which refuses other targets
     if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():
         return FAILED, 'The data has other labels than the record.'
     changed = [item for item, differs in zip(record.ids, record.task.differs(record, now), strict=True) if differs]
@@ -137,10 +157,10 @@ def _rescore(artifact: _Artifact, dl: Any, classes: Any, threshold: float | None
         evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
     return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #21cb936c
+# %% ../../nbs/publish/gating.ipynb #b1ec1688
 def gate(
     folder: PathLike,     # an artifact, from `FasterModel.save_pretrained`
-    floor: float = -1.0,  # the lowest difference in top-1 that passes, in points
+    floor: float = -1.0,  # the lowest difference that passes, in points
     *,
     max_weights: int | None = None,  # a budget in bytes of weights
     max_peak: int | None = None,     # a budget in bytes of activations
@@ -154,6 +174,8 @@ def gate(
     classes: Any = None,             # for `dl`: as in `compare`; data with fewer classes is looked up in the artifact's
     threshold: float | None = None,  # for `dl`: as in `compare`
     rescore_tolerance: float = 0.0,  # the share of predictions that may differ from the record
+    task: Any = None,                # for `dl`: by default the record's, but a `Metric` must be given again
+    tokenizer: Any = None,           # for `dl`: as in `compare`
 ) -> Gate:
     "Every check of the artifact, with its evidence. It passes only if each one that applies has passed."
     limits = {'max_weights': max_weights, 'max_peak': max_peak, 'max_macs': max_macs, 'max_latency_ms': max_latency_ms,
@@ -163,21 +185,23 @@ def gate(
     if (max_latency_ms is None) != (device is None): raise ValueError('A latency budget needs both max_latency_ms and its device.')
     floor = checked_floor(floor)
     for doubt in floor_doubts(floor): warn(doubt)
+    scoring = {'task': None if task is None else as_task(task), 'tokenizer': tokenizer, 'classes': classes, 'threshold': threshold}
     path = Path(folder).expanduser().resolve()
     if measurements and not Path(measurements).expanduser().is_file(): raise FileNotFoundError(f"There is no log at '{measurements}'.")
     it = _Artifact(path, Path(measurements).expanduser() if measurements else path/LOG)
     budgets = {cost: int(limit) for cost, limit in (('weight_bytes', max_weights), ('peak_activation_bytes', max_peak), ('macs', max_macs))
                if limit is not None}
     reload = _checked('reload', it.reload)
-    data = _checked('data', lambda: _rescore(it, dl, classes, threshold, rescore_tolerance))
+    data = _checked('data', lambda: _rescore(it, dl, scoring, rescore_tolerance))
     checks: dict[str, Callable[[], Finding]] = {
         'identity': lambda: check_identity(it.manifest, it.proof.record, it.found, data.status == PASSED),
         'floor': lambda: check_floor(with_floor(it.comparison, floor)[it.proof.candidate.name], floor),
-        'batch': lambda: check_batch(it.found, it.manifest.precision, batch_tolerance, 'item' if it.takes_text() else V1_TASK.item),
+        'batch': lambda: check_batch(it.found, it.manifest.precision, batch_tolerance, it.task.item),
         'length': lambda: check_length(it.manifest, it.found),
         'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in it.manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
-        'head': lambda: _head(it.manifest.class_names, it.found, _measured_names(it)),
+        'head': lambda: _head(it.manifest.class_names, it.found, _measured_names(it)) if V1_TASK.is_like(it.task)
+        else (NOT_APPLICABLE, f'There are no classes in {it.task.describe()}.'),
         'costs': lambda: check_costs(it.found['costs'], None if it.manifest.candidate is None else it.proof.record, budgets),
         'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None

@@ -3,6 +3,7 @@
 A notebook in `nbs/tests` is one test per code cell, each run on its own after the first (set-up) cell and named by the line above it.
 Any other notebook is one test. Cells marked `#| slow` download models and run only with `--slow`.
 """
+import gc
 import multiprocessing
 import os
 import traceback
@@ -15,12 +16,15 @@ from fastcore.nbio import read_nb
 CELL_TIMEOUT = 600
 NO_GPU = 'needs a GPU'
 PROCESSES = multiprocessing.get_context('forkserver')
-PROCESSES.set_forkserver_preload(['torch', 'torchvision', 'execnb.shell', 'matplotlib.pyplot'])  # imported once, not once per notebook
+# Imported once, not once per notebook. ONNX Runtime is not among them: it must not start before its telemetry is switched off.
+PROCESSES.set_forkserver_preload(['torch', 'torchvision', 'execnb.shell', 'matplotlib.pyplot', 'matplotlib.backends.backend_agg', 'onnx',
+                                  'onnx_ir', 'scipy.stats', 'pandas', 'huggingface_hub.repocard', 'hypothesis', 'pydantic.main'])
 
 
 def serve(pipe, folder):
     "In the child: run each `(sources, keep)` request, and answer `(status, text)`. Names defined without `keep` are forgotten."
     from execnb.shell import CaptureShell
+    gc.freeze()  # or every full collection would walk, and copy, all that was imported
     os.chdir(folder)
     shell = CaptureShell(folder)
     while request := pipe.recv():

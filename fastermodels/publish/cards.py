@@ -6,7 +6,7 @@
 __all__ = ['START', 'END', 'OURS', 'UNNAMED', 'CARD_OPTIONS', 'parts_of', 'plot_mark', 'read_card', 'card_to_rewrite',
            'our_results', 'other_results', 'results_of', 'model_card', 'without_proof', 'carry_card']
 
-# %% ../../nbs/publish/cards.ipynb #db344d2f
+# %% ../../nbs/publish/cards.ipynb #4e9f4a07
 import os, re, unicodedata
 from base64 import b64encode
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ from urllib.parse import quote
 import numpy as np
 import yaml
 from huggingface_hub import EvalResult, ModelCard
+from huggingface_hub.repocard import REGEX_YAML_BLOCK
 
 from ..core.files import PathLike, write_whole
 from ..core.messages import warn
@@ -42,24 +43,26 @@ def parts_of(text: str) -> tuple[str, str, str]:
 
 def plot_mark(picture: bytes) -> str: return f'<!-- plot {sha256(picture).hexdigest()[:16]} -->'
 
-# %% ../../nbs/publish/cards.ipynb #ca24b8bc
+# %% ../../nbs/publish/cards.ipynb #b79708f6
 def read_card(source: PathLike | ModelCard | None) -> Any:
     "A new `ModelCard` from a path, a card, or nothing."
     if isinstance(source, ModelCard): text = source.content
     else: text = '' if source is None else read_text(source)
     if not text.lstrip().startswith('---'): text = f'---\n{{}}\n---\n{text}'
     try: return ModelCard(text)
-    except Exception as error: raise ValueError(f"The card's metadata cannot be read. Mend its YAML header. {error}") from error
+    except Exception as error:  # the library's own or YAML's, or a RecursionError from a header that is nested too deeply
+        name = f"'{source}'" if isinstance(source, (str, os.PathLike)) else 'the card'
+        raise ValueError(f'The metadata of {name} cannot be read. Mend its YAML header. {error}') from error
 
-# %% ../../nbs/publish/cards.ipynb #442e7ddc
+# %% ../../nbs/publish/cards.ipynb #4c19d57a
 def _leaves(value: Any, key: Any = None) -> set[tuple[Any, str]]:
     if isinstance(value, dict): return {leaf for name, item in value.items() for leaf in _leaves(item, name)}
     return {leaf for item in value for leaf in _leaves(item, key)} if isinstance(value, list) else {(key, str(value))}
 
 def card_to_rewrite(source: PathLike | ModelCard | None) -> Any:
     card = read_card(source)
-    header = re.match(r'\s*---\n(.*?)\n---', read_text(source), re.S) if isinstance(source, (str, os.PathLike)) else None
-    written = (yaml.safe_load(header[1]) or {}).get('model-index') if header else None
+    header = REGEX_YAML_BLOCK.search(read_text(source)) if isinstance(source, (str, os.PathLike)) else None
+    written = (yaml.safe_load(header[2]) or {}).get('model-index') if header else None
     if lost := _leaves(written or []) - _leaves(card.data.to_dict().get('model-index', [])):
         raise ValueError(f"Rewriting '{source}' would lose {min(lost, key=str)} from its model-index. Keep one model there, with only the "
                          "Hub's own keys.")

@@ -108,7 +108,7 @@ def _old_files(manifest: Path | None) -> set[str]:
         warn(f'The manifest on the Hub cannot be read, so an older model file may stay beside the new one. {error}')
         return fixed
 
-# %% ../../nbs/publish/hub.ipynb #c7406cb7
+# %% ../../nbs/publish/hub.ipynb #5f58a593
 def upload(folder: Path, repo_id: str, private: bool | None, token: str | None) -> str:
     "Commit the artifact in `folder` to `repo_id`, in place of any that is there, and give the commit's URL."
     names = [MANIFEST, *whole_artifact(folder).files, *(name for name in OPTIONAL if (folder/name).is_file())]
@@ -120,7 +120,8 @@ def upload(folder: Path, repo_id: str, private: bool | None, token: str | None) 
         if card: contents[CARD] = _merged_card(folder/CARD, card)
         if log and LOG in contents: contents[LOG] = _merged_log(folder/LOG, log)
         stale = [name for name in sorted(_old_files(manifest) - set(names)) if api.file_exists(repo_id, name)]
-    changes = [*(hub.CommitOperationAdd(name, content) for name, content in contents.items()), *map(hub.CommitOperationDelete, stale)]
+    changes: list[hub.CommitOperation] = [hub.CommitOperationAdd(name, content) for name, content in contents.items()]
+    changes += map(hub.CommitOperationDelete, stale)
     parent = next((file.parent.name for file in there if file), None)
     message = 'Upload the model with its proof' if RECORD in names else 'Upload the model'
     return str(api.create_commit(repo_id, changes, commit_message=message, parent_commit=parent).commit_url)

@@ -31,7 +31,7 @@ def are_names(keys: Collection[Any]) -> bool:
     "Whether Python takes all these `keys` as the names of arguments."
     return all(isinstance(key, str) and key.isidentifier() and not keyword.iskeyword(key) and key != 'self' for key in keys)
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #2b7d040f
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #c5806bb4
 def is_plain(output: Any) -> bool: return isinstance(output, torch.Tensor) or type(output) in (tuple, list, dict)
 
 def _as_plain(output: Any) -> Any:
@@ -48,6 +48,8 @@ def _as_plain(output: Any) -> Any:
 def wrapped(model: Any, names: Sequence[str], keys: Sequence[str] = ()) -> nn.Module:
     "A module with plain outputs, whose arguments have these `names`. `model` gets them under these `keys`, or else by position."
     class Plain(nn.Module):
+        model: Any
+
         def forward(self, *inputs: Any, **named: Any) -> Any:
             inputs += tuple(named[name] for name in names[len(inputs):])
             return _as_plain(call_model(self.model, dict(zip(keys, inputs, strict=True)) if keys else inputs))
@@ -73,10 +75,11 @@ def exported(model: nn.Module, inputs: Inputs, open_axes: Collection[tuple[int, 
         for node in graph.nodes: node.meta.pop('stack_trace', None)
     return program
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #fd40f4ed
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #11c96ad8
 def _reads_values(value: Any) -> bool:
     "Whether this `value` in a trace depends on what the inputs hold."
-    seen, waiting = set(), [value]
+    seen: set[int] = set()
+    waiting = [value]
     while waiting:
         node = waiting.pop().node()
         if node.kind() == 'prim::Param': return True
@@ -91,7 +94,7 @@ def _singles_out_one(value: Any) -> bool:
     node = value.node()
     return node.kind() in ('aten::gt', 'aten::le', 'aten::eq', 'aten::ne') and node.inputsAt(1).toIValue() == 1
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #1fcc765a
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #89ec9079
 def _same(value: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
     if bool((value != seen).any()):
         raise RuntimeError('The model takes another path for inputs of this shape, and its file does not hold that path.')
@@ -102,7 +105,7 @@ _CONVERSIONS = (torch.Tensor.__bool__, torch.Tensor.__int__, torch.Tensor.__inde
 class _CheckingShapes(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func not in _CONVERSIONS: return func(*args, **kwargs or {})
-        tensor, value = args[0], torch._C._get_value_trace(args[0])
+        tensor, value = args[0], torch._C._get_value_trace(args[0])  # type: ignore[attr-defined]
         with warnings.catch_warnings(action='ignore'):
             plain = func(tensor)
             if not _reads_values(value):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['machine_of', 'record_for', 'Compared', 'write_artifact']
 
-# %% ../../nbs/publish/saving.ipynb #9f882fc9
+# %% ../../nbs/publish/saving.ipynb #467a6e7a
 import json, platform, re
 from collections import Counter
 from collections.abc import Sequence
@@ -22,7 +22,6 @@ from ..core.messages import one_line, warn
 from ..cost.counts import costs_of
 from ..parity.golden_files import save_golden
 from .probing import Probe, all_outputs, make_probe, names_in_file, varied, whole_output, worst_deviation
-from .probing import joined  # noqa: F401
 from .staging import files_in
 from ..results.comparison import Comparison, proof_of, with_record
 from ..results.evaluation import COSTS, Evaluation

@@ -26,27 +26,32 @@ def _line(cells: Sequence[str]) -> str: return f"| {' | '.join(cells)} |"
 
 def table(header: Sequence[str], *rows: Sequence[str]) -> str: return '\n'.join(map(_line, (header, ['---'] * len(header), *rows)))
 
-# %% ../../nbs/publish/card_text.ipynb #a2a62965
+# %% ../../nbs/publish/card_text.ipynb #044338d5
 Rows = dict[str, list[str]]
 
 def _verdict_rows(proof: Proof) -> Rows:
-    candidate, record, floor = proof.candidate, proof.record, proof.rule.floor
+    candidate, record, floor, task = proof.candidate, proof.record, proof.rule.floor, proof.record.task
     rows = {'verdict': ['verdict', f'**{candidate.verdict}**'], 'floor': ['floor (points)', f'{floor:g}']}
     if candidate.delta and candidate.confidence:
         rows['delta'] = ['paired delta (points)', f'{candidate.delta.delta:+.2f}']
         rows['delta_interval'] = [f'its {level(candidate.confidence)} interval', delta_range(candidate.delta, floor)]
         rows['ci_method'] = ['`ci_method`', str(candidate.ci_method)]
     if record.stopped: rows['offered'] = ['stopped early, in a set of', f'{record.offered:,}']
-    if candidate.agreement is not None: rows['agreement'] = ['agreement %', percent(candidate.agreement)]
-    return rows | {'n': [f'{record.task.item}s', f'{record.n:,}']}
+    if candidate.agreement is not None and task.metric.key != 'agreement':
+        rows['agreement'] = ['agreement %', percent(candidate.agreement)]
+    for figure in task.contrasts:
+        value = candidate.figures.get(figure.key)
+        if value is not None and figure.key != 'kl': rows[figure.key] = [as_text(figure.heading), figure.text(value)]
+    return rows | {'n': [f'{as_text(task.item)}s', f'{record.n:,}']}
 
-# %% ../../nbs/publish/card_text.ipynb #f4a79a9f
+# %% ../../nbs/publish/card_text.ipynb #fb1fe2a4
 def _score_rows(proof: Proof) -> Rows:
     before, after = proof.reference.estimate, proof.record.estimate
     if before is None or after is None: return {}
     metric, alpha = proof.record.task.metric, proof.rule.alpha
-    rows = {} if after.k is None else {'k': ['correct', *(f'{side.k:,} of {side.n:,}' for side in (before, after))]}
-    rows['score'] = [metric.heading, metric.text(before.value), metric.text(after.value)]
+    counted = 'same answers' if metric.key == 'agreement' else 'correct'
+    rows = {} if after.k is None else {'k': [counted, *(f'{side.k:,} of {side.n:,}' for side in (before, after))]}
+    rows['score'] = [as_text(metric.heading), metric.text(before.value), metric.text(after.value)]
     if proof.candidate.interval:
         ranges = [metric.range_text(*ends) if ends else '' for ends in (proof.reference.interval_at(alpha), proof.candidate.interval)]
         rows['interval'] = [f'{level(1 - alpha)} {after.method} interval', *ranges]
@@ -76,8 +81,9 @@ def _measurement_row(one: Measurement) -> list[str]:
 def measurement_table(measurements: Iterable[Measurement]) -> str:
     return table(['device', 'runtime', 'precision', 'through', 'result', 'date'], *map(_measurement_row, measurements))
 
-# %% ../../nbs/publish/card_text.ipynb #f7b9d603
-_FIGURE = re.compile(r'[-+−<>]?\d[\d,]*(?:\.\d+)?|\b(?:pass|fail|undecided|score|betting|deployed|development)\b')
+# %% ../../nbs/publish/card_text.ipynb #82307372
+_FIGURE = re.compile(r'[-+−<>]?\d[\d,]*(?:\.\d+)?|\b(?:pass|fail|undecided|deployed|development)\b'
+                     r'|\b(?:score|betting|gaffke|clopper-pearson|approximate)\b')
 _LEVEL = re.compile(r'(?<!\S)\d[\d.]*(?= %)')
 
 def _rows_in(lines: Iterable[str]) -> dict[tuple[str, tuple[str, ...]], str]:

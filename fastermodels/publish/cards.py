@@ -68,7 +68,7 @@ def card_to_rewrite(source: PathLike | ModelCard | None) -> Any:
                          "Hub's own keys.")
     return card
 
-# %% ../../nbs/publish/cards.ipynb #bf57ce0f
+# %% ../../nbs/publish/cards.ipynb #7d0d362c
 OURS = 'fastermodels'
 UNNAMED = 'unspecified'
 
@@ -85,8 +85,8 @@ def results_of(proof: Proof, dataset: str = UNNAMED) -> list[EvalResult]:
     "Our entry in the `model-index`; none if the data had no labels."
     task, estimate = proof.record.task, proof.record.estimate
     if estimate is None: return []
-    return [EvalResult(task.hub_task, _dataset_id(dataset), dataset, task.metric.key, round(estimate.value, 6),
-                       metric_name=task.metric.title or task.metric.name, metric_config=OURS)]
+    return [EvalResult(task.hub_task, _dataset_id(dataset), dataset, task.metric.hub_type or task.metric.key,
+                       round(estimate.value, 6), metric_name=task.metric.title or task.metric.name, metric_config=OURS)]
 
 # %% ../../nbs/publish/cards.ipynb #0c4572ed
 _RELATIONS = ('quantized', 'finetune', 'adapter', 'merge')
@@ -134,7 +134,7 @@ def _of_this_model(measurements: Any, fingerprint: str | None) -> list[Measureme
     if len(own) < len(given): warn(f'{len(given) - len(own)} measurement(s) are of another model, and are left off the card.')
     return list({(one.kind, one.device, one.runtime, one.precision, one.deployed, one.batch, one.dataset): one for one in own}.values())
 
-# %% ../../nbs/publish/cards.ipynb #b2e258e3
+# %% ../../nbs/publish/cards.ipynb #40baa88d
 def _plot_link(proof: Proof, path: PathLike | None) -> str:
     from fastermodels.core.figures import png
     from fastermodels.results.plots import forest_plot
@@ -143,15 +143,20 @@ def _plot_link(proof: Proof, path: PathLike | None) -> str:
     write_whole(path, picture)
     return f'{caption}({quote(Path(path).name)}) {plot_mark(picture)}'
 
-def _section(proof: Proof, dataset: str | None, plot: PathLike | None, measured: list[Measurement], loading: str) -> str:
+def _opening(proof: Proof, dataset: str | None) -> str:
     task = proof.record.task
-    items = f'{task.item}s ({as_text(dataset)})' if dataset else f'{task.item}s'
-    forms = as_text(', '.join(proof.record.preprocessing.get('inputs', ())))
-    one = f'one {task.item} ({forms})' if forms else f'one {task.item}'
-    blocks = [START, '## Is it still the same model?',
-              f'Both models ran on the same {items}. A pass needs the whole interval of the difference in {task.metric.name} above the '
-              f'floor. Memory is the peak of the activations; it and the MACs are for {one}. '
-              "Folded batch norms, and biases packed into torch's int8 layers, are not among the params.",
+    item, forms = as_text(task.item), as_text(', '.join(proof.record.preprocessing.get('inputs', ())))
+    items = f'{item}s ({as_text(dataset)})' if dataset else f'{item}s'
+    one = f'one {item} ({forms})' if forms else f'one {item}'
+    sentences = [f'Both models ran on the same {items}.',
+                 f'A pass needs the whole interval of the difference in {as_text(task.metric.name)} above the floor.',
+                 f'That difference is in {as_text(task.statistic.unit)}.', task.meaning,
+                 f'Memory is the peak of the activations; it and the MACs are for {one}.',
+                 "Folded batch norms, and biases packed into torch's int8 layers, are not among the params."]
+    return ' '.join(filter(None, sentences))
+
+def _section(proof: Proof, dataset: str | None, plot: PathLike | None, measured: list[Measurement], loading: str) -> str:
+    blocks = [START, '## Is it still the same model?', _opening(proof, dataset),
               *(table(*rows.values()) for rows in figure_tables(proof))]
     if proof.candidate.delta: blocks.append(_plot_link(proof, plot))
     if proof.candidate.verdict == 'undecided': blocks.append(f'Why it is undecided: {as_text(proof.candidate.reason)}')

@@ -48,7 +48,7 @@ def described(variant: Any) -> str | None:
     if not hasattr(model, 'name_or_path'): return None
     return f'{model.name_or_path}:{model.dtype}:{model.device}'.replace('torch.', '')
 
-# %% ../../../nbs/runtimes/generation/replies.ipynb #93b652af
+# %% ../../../nbs/runtimes/generation/replies.ipynb #2b44676c
 def _torch_hash(value: Any) -> str | None:
     "The hash of a torch model, a pipeline or a tensor, and `None` for anything else."
     torch = sys.modules.get('torch')
@@ -62,7 +62,7 @@ def _torch_hash(value: Any) -> str | None:
     return _weights(value) + function_hash(own)
 
 def _weights(model: Any) -> str:
-    from fastermodels.runtimes.pytorch.state import torch_fingerprint
+    from fastermodels.runtimes.pytorch.identity import torch_fingerprint
     try: return torch_fingerprint(model)
     except (RuntimeError, TypeError): return repr(model)  # weights that are offloaded cannot be read
 

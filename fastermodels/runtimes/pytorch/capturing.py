@@ -94,7 +94,7 @@ def _singles_out_one(value: Any) -> bool:
     node = value.node()
     return node.kind() in ('aten::gt', 'aten::le', 'aten::eq', 'aten::ne') and node.inputsAt(1).toIValue() == 1
 
-# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #89ec9079
+# %% ../../../nbs/runtimes/pytorch/capturing.ipynb #f3ae2ecf
 def _same(value: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
     if bool((value != seen).any()):
         raise RuntimeError('The model takes another path for inputs of this shape, and its file does not hold that path.')
@@ -102,29 +102,36 @@ def _same(value: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
 
 _CONVERSIONS = (torch.Tensor.__bool__, torch.Tensor.__int__, torch.Tensor.__index__, torch.Tensor.__float__, torch.Tensor.item)
 
+def _is_torchs(filename: str) -> bool: return filename.startswith(torch.__path__[0])
+
+def _path_varies(filename: str, line: int) -> ValueError:
+    return ValueError(f"its path may depend on its input, at line {line} of '{filename}'")
+
 class _CheckingShapes(TorchFunctionMode):
+    "Sees each tensor that the model's own code turns into a plain value, while it runs on a batch of `n`."
+    def __init__(self, n: int) -> None:
+        super().__init__()
+        self.n = n
+
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        caller = sys._getframe(1)
         if func not in _CONVERSIONS: return func(*args, **kwargs or {})
-        tensor, value = args[0], torch._C._get_value_trace(args[0])  # type: ignore[attr-defined]
+        tensor = args[0]
+        if _is_torchs(caller.f_code.co_filename):
+            with warnings.catch_warnings(action='ignore'): return func(tensor)
+        value = torch._C._get_value_trace(tensor)  # type: ignore[attr-defined]
+        if _reads_values(value): raise _path_varies(caller.f_code.co_filename, caller.f_lineno)
         with warnings.catch_warnings(action='ignore'):
             plain = func(tensor)
-            if not _reads_values(value):
-                checked = tensor != 0 if isinstance(plain, bool) else tensor
-                if not _singles_out_one(value): torch.jit.script(_same)(checked, torch.tensor(plain, dtype=checked.dtype))
-                return plain
-        caller = sys._getframe(1)
-        warnings.warn_explicit('Converting a tensor to a Python value', UserWarning, caller.f_code.co_filename, caller.f_lineno)
+            checked = tensor != 0 if isinstance(plain, bool) else tensor
+            is_batch_size = func is torch.Tensor.__index__ and plain == self.n
+            if not (is_batch_size or _singles_out_one(value)): torch.jit.script(_same)(checked, torch.tensor(plain, dtype=checked.dtype))
         return plain
-
-def _traced_with_doubts(model: Any, args: tuple[Any, ...]) -> tuple[Any, list[Any]]:
-    with warnings.catch_warnings(record=True, action='always') as caught:
-        script = torch.jit.trace(model, args, check_trace=False, strict=False)
-    return script, [one for one in caught if 'Converting a tensor' in str(one.message) and '/torch/' not in one.filename]
 
 def traced(model: Any, args: tuple[Any, ...]) -> Any:
     "`model` as TorchScript, unless its path depends on the values of its inputs."
-    script, doubts = _traced_with_doubts(model, args)
-    if not doubts: return script
-    with _CheckingShapes(): script, doubts = _traced_with_doubts(model, args)
-    if doubts: raise ValueError(f"its path may depend on its input, at line {doubts[0].lineno} of '{doubts[0].filename}'")
+    with warnings.catch_warnings(record=True, action='always') as caught, _CheckingShapes(next(len(arg) for arg in args if arg.ndim)):
+        script = torch.jit.trace(model, args, check_trace=False, strict=False)
+    for one in caught:  # of conversions that no check can follow, such as `tolist`
+        if 'Converting a tensor' in str(one.message) and not _is_torchs(one.filename): raise _path_varies(one.filename, one.lineno)
     return script

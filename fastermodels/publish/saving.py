@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['machine_of', 'record_for', 'Compared', 'write_artifact']
 
-# %% ../../nbs/publish/saving.ipynb #467a6e7a
+# %% ../../nbs/publish/saving.ipynb #f2741f69
 import json, platform, re
 from collections import Counter
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ from ..results.evaluation import COSTS, Evaluation
 from ..runtimes.artifacts import LENGTH_PROBE, PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
 from ..runtimes.lengths import Length, at_other_lengths, first_item, lengths_of, resized
-from ..runtimes.protocol import Runner, Unsupported, first_scheme, plain_outputs, same_model
+from ..runtimes.protocol import Runner, Unsupported, first_scheme, plain_outputs, same_model, scheme_of
 from ..runtimes.registry import reader_for, restored, runtime_for
 
 # %% ../../nbs/publish/saving.ipynb #28b7cd8d
@@ -139,7 +139,7 @@ def _second_probe(check: _FileCheck, probe: Probe, lengths: list[Length]) -> tup
         answers.append(answer)
     return answers[0], True
 
-# %% ../../nbs/publish/saving.ipynb #e8951b57
+# %% ../../nbs/publish/saving.ipynb #ad212711
 def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Evaluation:
     "The evaluation of the candidate `name`, if that is of the model with this `fingerprint`."
     record = proof_of(comparison, name).record
@@ -151,7 +151,7 @@ def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Ev
             raise ValueError(f'Candidate {name!r} is another model than this one: it has the same weights, but other code, attributes or '
                              "hooks, or was compared under another version of Python or of the model's library. Compare this very model.")
         raise ValueError(f'Candidate {name!r} is another model than this one, or the model has changed since. Compare this very model.')
-    elif measured != fingerprint:
+    elif scheme_of(measured) != scheme_of(fingerprint or ''):
         warn(f"The record of candidate {name!r} covers the model's weights but not its code, so the gate can only tell that it is this "
              'model if it is given the data. Compare it again.')
     return record

@@ -19,6 +19,7 @@ demo: $(VENV)/.required
 
 # Two notebooks at a time, whose idle threads must not spin against each other.
 test: $(VENV)/.dev
+	@$(BIN)/python -m compileall -q fastermodels
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q -n 2 --dist loadfile
 
 # The cells that download pretrained models.

@@ -33,6 +33,7 @@ website:
           - guide/no_labels.ipynb
           - guide/text.ipynb
           - guide/own_metric.ipynb
+          - guide/elsewhere.ipynb
           - guide/which_layer.ipynb
           - guide/profiling.ipynb
           - guide/large_runs.ipynb

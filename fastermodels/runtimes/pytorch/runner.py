@@ -6,7 +6,7 @@
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
            'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'BareRunner', 'FunctionRunner']
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #15eb0d44
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #ff486891
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -23,6 +23,7 @@ from ...core.arrays import Inputs, is_array, is_tensor, map_arrays
 from ...core.messages import warn
 from ..protocol import BatchLimits, Identity, Runner, Spec, main_input, scheme_of
 from .identity import torch_fingerprint
+from .holders import as_it_predicts
 from .modes import check_eval, eager, is_exported, refusing_training_layers, warn_if_observing
 from .state import has_int8_kernels, is_quantized, script_constants, state_put_back, tensor_slots
 
@@ -100,9 +101,10 @@ def _positional_names(model: Callable[..., Any], names: list[str]) -> list[str]:
     spec: Any = getattr(model, '_in_spec', None)
     return names[:len(spec.unflatten([None] * spec.num_leaves)[0])] if spec is not None else []
 
-# %% ../../../nbs/runtimes/pytorch/runner.ipynb #5614abb4
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #a2ee34c0
 def as_module(model: Any) -> nn.Module:
-    "The module to run for a module or an exported program."
+    "The module to run for a module, an exported program or a `Learner`."
+    model = as_it_predicts(model)
     if isinstance(model, torch.export.ExportedProgram): return model.module()
     return model.module if isinstance(model, nn.parallel.DistributedDataParallel) else model
 

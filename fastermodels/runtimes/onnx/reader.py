@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OnnxReader']
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #2d8b219f
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #3d76a21a
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import prod
@@ -28,13 +28,13 @@ from .external import follow_links
 from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of, names_of,
                                               operator_name, read_model, refusing, stored_array, type_name)
 from .operators import RUN_IN_INT8, SHAPE_READERS, VIEWS, operands_of, products_of
-from .origins import source_model, source_path
+from .origins import new_session, source_model, source_path
 from .roles import signature_of
 from .sessions import OnnxRunner, bare_options
 from .unrolling import Unroller, make_names_distinct, original_name, take_branch
 from .weights import stored_tensors
 
-# %% ../../../nbs/runtimes/onnx/reader.ipynb #2c4b4277
+# %% ../../../nbs/runtimes/onnx/reader.ipynb #e95fbb55
 def _probe(model: ir.Model, folder: str, advice: str) -> onnxruntime.InferenceSession:
     "A session in which every tensor of `model` is an output."
     options = bare_options()
@@ -46,7 +46,7 @@ def _probe(model: ir.Model, folder: str, advice: str) -> onnxruntime.InferenceSe
         if len({node.name for node in proto.graph.node}) < len(proto.graph.node):  # the turns of a loop
             for node in proto.graph.node: node.ClearField('name')
         proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in hidden)
-        return onnxruntime.InferenceSession(proto.SerializeToString(), options, providers=['CPUExecutionProvider'])
+        return new_session(proto.SerializeToString(), options, ['CPUExecutionProvider'])
 
 # %% ../../../nbs/runtimes/onnx/reader.ipynb #dbe3de1b
 class _Run(NamedTuple):

@@ -122,15 +122,16 @@ class _FileCheck:
         if probe.n >= self.source.limits.least: self.largest = max(self.largest, worst)  # below that only the model ran padded
         return answer
 
-# %% ../../nbs/publish/saving.ipynb #8d8af3ea
+# %% ../../nbs/publish/saving.ipynb #73d869d8
 def _second_probe(check: _FileCheck, probe: Probe, lengths: list[Length]) -> tuple[Probe, bool]:
     "A probe of another length, and whether the file takes all that were tried."
     source, n = check.source, probe.n
     for length in lengths:
-        if step := _if_answered(source, resized(first_item(probe.inputs, n), length.axes, 1), n): check.replay(step)
+        if step := _if_answered(source, resized(take_rows(probe.inputs, slice(1), n), length.axes, 1), 1): check.replay(step)
     answers = []
-    for inputs in at_other_lengths(probe.inputs, n, lengths):
-        other = _if_answered(source, varied(inputs, n, kept=1), n) or _answered(source, inputs, n)
+    repeated = at_other_lengths(first_item(probe.inputs, n), lengths)  # which the model is known to take
+    for inputs, fallback in zip(at_other_lengths(probe.inputs, lengths), repeated, strict=True):
+        other = _if_answered(source, varied(inputs, n, kept=1), n) or _answered(source, fallback, n)
         if not (answer := check.replay(other)):
             warn(f'The model takes inputs of {[list(array.shape[1:]) for array in arrays_in(inputs)]} too, but its file does not, so the '
                  'gate will not pass it. Write the model without Python loops or branches over the length. Or, if one length is all that '
@@ -177,7 +178,7 @@ def _output_names(loaded: Runner, probe: Probe) -> list[str] | None:
     with loaded.fresh_state(): output = whole_output(loaded, probe.inputs, probe.n)
     return list(output) if isinstance(output, dict) else None
 
-# %% ../../nbs/publish/saving.ipynb #b92e9e6a
+# %% ../../nbs/publish/saving.ipynb #4115265f
 def _store(path: Path, probe: Probe) -> None: save_golden(path, plain_outputs(probe.inputs), probe.outputs)
 
 def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int], shapes: list[list[int]]) -> tuple[Manifest, Runner, Inputs]:
@@ -195,7 +196,7 @@ def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int], shapes
         check.replay(_answered(source, *sample))
         second, is_open = _second_probe(check, probe, lengths)
         _store(stage/LENGTH_PROBE, second)
-        if is_open: open_sizes = [_as_taken(loaded, other) for other in at_other_lengths(probe.inputs, n, lengths)]
+        if is_open: open_sizes = [_as_taken(loaded, other) for other in at_other_lengths(probe.inputs, lengths)]
     else: check.insist(_answered(source, *sample))
     _store(stage/PROBE, stored)
     if check.largest: warn(f"The saved file runs other kernels than the model, and differs by {check.largest:.2g} of the output's range.")

@@ -86,7 +86,7 @@ def lengths_of(runner: Runner, inputs: Inputs, n: int) -> list[Length]:
         if others: found.append(Length(axes, size, tuple(others)))
     return found
 
-# %% ../../nbs/runtimes/lengths.ipynb #74d0debc
-def at_other_lengths(inputs: Inputs, n: int, lengths: list[Length]) -> list[Inputs]:
+# %% ../../nbs/runtimes/lengths.ipynb #a222f5e6
+def at_other_lengths(inputs: Inputs, lengths: list[Length]) -> list[Inputs]:
     "A batch like `inputs` for each size that the model was seen to take."
-    return [resized(first_item(inputs, n), length.axes, size) for length in lengths for size in length.others]
+    return [resized(inputs, length.axes, size) for length in lengths for size in length.others]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Trial', 'Way', 'write_torch']
 
-# %% ../../../nbs/runtimes/pytorch/writing.ipynb #9293ec1c
+# %% ../../../nbs/runtimes/pytorch/writing.ipynb #42bb5614
 import logging, warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
@@ -21,7 +21,7 @@ from torch import nn
 
 from ...core.arrays import Inputs, arrays_in, take_rows
 from ...core.messages import one_line
-from ..lengths import at_other_lengths, lengths_of, resized
+from ..lengths import at_other_lengths, first_item, lengths_of, resized
 from ..protocol import Runner, plain_outputs
 from .capturing import are_names, exported, is_plain, taken_keys, traced, wrapped
 from .files import on_cpu
@@ -88,7 +88,7 @@ def _as_script(model: nn.Module, inputs: Inputs, trials: Sequence[Trial] = ()) -
             if not entry.filename.endswith('.debug_pkl'): kept.writestr(ZipInfo(entry.filename), whole.read(entry))
     return file
 
-# %% ../../../nbs/runtimes/pytorch/writing.ipynb #fa232baf
+# %% ../../../nbs/runtimes/pytorch/writing.ipynb #ce59dc9e
 Way = partial[BytesIO]
 
 def _trial(runner: Runner, inputs: Inputs) -> Trial:
@@ -102,7 +102,7 @@ def _ways_for_any_length(runner: Runner, model: nn.Module, inputs: Inputs) -> li
     n = next(len(array) for array in arrays_in(inputs) if array.ndim)
     lengths = lengths_of(runner, inputs, n)
     if not lengths: return []
-    others = at_other_lengths(inputs, n, lengths)
+    others = at_other_lengths(first_item(inputs, n), lengths)
     trials = [_trial(runner, other) for other in others]
     alone = [_trial(runner, take_rows(others[0], slice(1), n))] if runner.limits.least == 1 else []
     for length in lengths:

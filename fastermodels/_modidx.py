@@ -4092,6 +4092,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                         'fastermodels/runtimes/pytorch/runtime.py'),
                                                        'fastermodels.runtimes.pytorch.runtime._held': ( 'runtimes/pytorch/runtime.html#_held',
                                                                                                         'fastermodels/runtimes/pytorch/runtime.py'),
+                                                       'fastermodels.runtimes.pytorch.runtime._is_learner': ( 'runtimes/pytorch/runtime.html#_is_learner',
+                                                                                                              'fastermodels/runtimes/pytorch/runtime.py'),
                                                        'fastermodels.runtimes.pytorch.runtime.torch_format': ( 'runtimes/pytorch/runtime.html#torch_format',
                                                                                                                'fastermodels/runtimes/pytorch/runtime.py'),
                                                        'fastermodels.runtimes.pytorch.runtime.usable_device': ( 'runtimes/pytorch/runtime.html#usable_device',

@@ -2,14 +2,15 @@
 import json
 import os
 import re
-import sys
 import threading
 from base64 import b64decode
 from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import reload
 from urllib.parse import unquote, urlsplit
 
 import yaml
+from huggingface_hub import constants
 
 DATASET_ID = re.compile(r'([\w-]+/)?[\w.-]+', re.ASCII)  # what the Hub wants of `dataset.type`
 
@@ -66,12 +67,13 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def start_hub(home):
-    "Serves `repos`, each a dict of files, and points this process at it. huggingface_hub reads its settings when it is imported."
-    assert 'huggingface_hub' not in sys.modules
+    "Serves `repos`, each a dict of files, and points this process at it."
     server = ThreadingHTTPServer(('127.0.0.1', 0), Handler)
     server.url = f'http://127.0.0.1:{server.server_port}'
     server.repos, server.fetched, server.refused = {}, [], set()
     threading.Thread(target=server.serve_forever, daemon=True).start()
     os.environ.update(HF_ENDPOINT=server.url, HF_HOME=str(home), HF_HUB_CACHE=str(home/'hub'), HF_TOKEN='token', HF_HUB_OFFLINE='0',
                       HF_HUB_DISABLE_XET='1', HF_HUB_DISABLE_TELEMETRY='1', HF_HUB_DISABLE_PROGRESS_BARS='1', NO_PROXY='127.0.0.1')
+    reload(constants)  # which reads them
+    assert constants.ENDPOINT == server.url and constants.HUGGINGFACE_CO_URL_TEMPLATE.startswith(server.url)
     return server

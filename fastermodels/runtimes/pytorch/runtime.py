@@ -55,7 +55,9 @@ def usable_device(accelerator: str | None) -> Any:
     with suppress(RuntimeError, AssertionError): return torch.empty(0, device=accelerator or 'cpu').device
     return torch.device('cpu')
 
-# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #251df7ec
+# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #99771b2f
+def _is_learner(model: Any) -> bool: return isinstance(model, getattr(sys.modules.get('fastai.learner'), 'Learner', ()))
+
 class _Opening(Runtime):
     name = 'torch'
     suffixes = ('.pt', '.pt2', '.pth', '.ts', '.bin', '.ckpt', '.pkl', '.safetensors')
@@ -64,7 +66,7 @@ class _Opening(Runtime):
         if isinstance(model, Path): return model.is_file() and torch_format(model) is not None
         if isinstance(model, bytes): return model.startswith(b'PK') and torch_format(model) is not None
         torch = sys.modules.get('torch')
-        return torch is not None and isinstance(model, (torch.nn.Module, torch.export.ExportedProgram))
+        return torch is not None and (isinstance(model, (torch.nn.Module, torch.export.ExportedProgram)) or _is_learner(model))
 
     def open(self, model: Any, device: Any) -> Runner:
         from fastermodels.runtimes.pytorch.runner import TorchRunner
@@ -81,6 +83,7 @@ class _Opening(Runtime):
     def device_of(self, model: Any) -> Any: return as_device('cpu') if isinstance(model, Path) else _held(model).device
 
     def name_of(self, model: Any) -> str:
+        if _is_learner(model): model = model.model
         model = getattr(model, '_orig_mod', model)
         return getattr(model, 'original_name', None) or super().name_of(model)
 
@@ -122,7 +125,7 @@ class Torch(_Opening):
 
 RUNTIME = Torch()
 
-# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #6bd221b2
+# %% ../../../nbs/runtimes/pytorch/runtime.ipynb #ab47f3e1
 class Functions(Runtime):
     "The last resort."
     name = 'Python'
@@ -133,7 +136,6 @@ class Functions(Runtime):
 
     def open(self, model: Any, device: Any) -> Runner:
         from fastermodels.runtimes.pytorch.runner import FunctionRunner
-        if hasattr(model, 'dls') and hasattr(model, 'model'): raise TypeError('This is a fastai Learner. Pass `learn.model.eval()`.')
         if callable(model) and not isinstance(model, type): return FunctionRunner(model, device)
         raise TypeError(f'This {type(model).__name__} cannot be run as a model. Pass an nn.Module, an ExportedProgram, an ONNX session, a '
                         'LiteRT model, the path of a model file, or a function from a batch to its outputs.')

@@ -24,7 +24,7 @@ def _records(reference: Evaluation, candidates: Iterable[Candidate]) -> list[tup
 def _notes_on(figure: str, reference: Evaluation, candidates: Iterable[Candidate]) -> list[str]:
     return grouped((name, record.notes[figure]) for name, record in _records(reference, candidates) if figure in record.notes)
 
-# %% ../../nbs/results/tables.ipynb #96dd2e85
+# %% ../../nbs/results/tables.ipynb #70144b3d
 def _rule_note(rule: Rule, unit: str, simultaneous: bool, early_stop: bool) -> str:
     together = ' each, so that those of all candidates hold together at 95 %' if simultaneous else ''
     kind = 'Confidence of the whole rule' if early_stop else 'Intervals'
@@ -38,7 +38,7 @@ def verdict_table(reference: Evaluation, candidates: Sequence[Candidate], rule: 
              *filter(None, [task.meaning]),
              *grouped((c.name, c.reason) for c in candidates if c.error or c.verdict == 'undecided'),
              *grouped((c.name, stopping_note(c)) for c in candidates if c.offered),
-             *_notes_on(task.metric.key, reference, candidates)]
+             *_notes_on('accuracy', reference, candidates)]  # the key of a note on the score, in any task
     if reference.preprocessing.get('transform'): notes.append(f'Preprocessing: {preprocessing_of(reference)}.')
     notes += [f'Warning: {doubt}' for doubt in doubts]
     rows = [{'verdict': 'reference', 'model': reference.name} | score_cells(reference, interval, rule.alpha),

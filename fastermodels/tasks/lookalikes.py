@@ -34,7 +34,7 @@ def looks_like_embedding(rows: np.ndarray) -> np.ndarray:
 EMBEDDING_NOTE = ("Its outputs look like embeddings and not like class scores, so KL and agreement say little about them. If they are, "
                   "pass task='embedding'.")
 
-# %% ../../nbs/tasks/lookalikes.ipynb #1676cba4
+# %% ../../nbs/tasks/lookalikes.ipynb #9e276ebf
 _USUAL_CAUSES = ('The usual causes are class order (pass classes=, and number from 0), normalisation (mean and deviation) and channel '
                  'order (RGB or BGR).')
 _CAUSES_IN_TEXT = 'The usual causes are class order (pass classes=, and number from 0) and a tokenizer of another model.'
@@ -42,15 +42,17 @@ _CAUSES_IN_TEXT = 'The usual causes are class order (pass classes=, and number f
 def _causes(item: str) -> str: return _CAUSES_IN_TEXT if item == 'text' else _USUAL_CAUSES
 
 def chance_doubts(who: str, answers: Answers, item: str = 'image') -> Iterator[str]:
-    "A warning if `answers` are hardly better than guessing."
+    "A warning if `answers` are hardly better than guessing, or are all one class."
     right = is_right(answers.columns)
     if right is None or answers.n < 20: return
     seen = np.union1d(answers.columns['targets'], answers.columns['predictions'])
     accuracy, chance = float(right.mean()), 1 / (answers.facts.get('width') or len(names_in(answers)) or len(seen))
     if chance < 1 and accuracy <= chance + np.clip(chance, 0.01, 0.1):
         yield f'{who} scores {percent(accuracy)} %, which is near chance ({percent(chance)} %). {_causes(item)}'
+    elif len(seen) > 1 and not np.ptp(answers.columns['predictions']):
+        yield f'{who} gives one class for every {item}, so its {percent(accuracy)} % is only the share of that class. See `per_class`.'
 
-# %% ../../nbs/tasks/lookalikes.ipynb #fb4d2b04
+# %% ../../nbs/tasks/lookalikes.ipynb #f3b83e59
 def guessing_objection(reference: Answers, candidate: Answers, verdict_on: VerdictOn, item: str = 'image') -> str | None:
     "Why being as accurate as `reference` would prove nothing, if it would not."
     right = is_right(reference.columns)
@@ -60,7 +62,7 @@ def guessing_objection(reference: Answers, candidate: Answers, verdict_on: Verdi
     if Flips.between(by_guessing, right).delta(ALPHA).lo > 0: return None
     differs = reference.columns['predictions'] != candidate.columns['predictions']
     if not differs.any() or verdict_on(Disagreement.where(differs)) == 'pass': return None
-    fix = f'Use {item}s of every class.' if right.mean() > 0.5 else _causes(item)
+    fix = f'Add {item}s of the other classes.' if right.mean() > 0.5 else _causes(item)
     return (f'The reference ({percent(right.mean())} %) is not clearly better than chance, which here is always giving the commonest label '
             f'({percent(by_guessing.mean())} %), and the two models disagree on {percent(differs.mean())} % of the {item}s, too many for '
             f'agreement alone to pass. So an equal accuracy would prove nothing. {fix}')

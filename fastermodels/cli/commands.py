@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['number', 'not_negative', 'count', 'seed', 'one_of', 'amount', 'existing', 'output', 'picture', 'add', 'is_given',
            'Outcome', 'Written', 'help_style', 'Command', 'BadArguments', 'add_floor', 'value_of', 'overwrite_problems',
-           'speaks', 'write_plot', 'add_data_arguments', 'data_problems', 'open_data']
+           'speaks', 'write_plot']
 
-# %% ../../nbs/cli/commands.ipynb #1877959f
+# %% ../../nbs/cli/commands.ipynb #39c225f0
 import math, os, re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -149,13 +149,13 @@ class BadArguments(ValueError):
     "Its `args` are a message for each mistake in a command."
     def __str__(self) -> str: return '\n'.join(self.args)
 
-# %% ../../nbs/cli/commands.ipynb #4a989347
+# %% ../../nbs/cli/commands.ipynb #c0193819
 def _floor(text: str) -> float:
     if abs(number(text)) >= 100: raise ValueError(f'{text} is not between -100 and 100 percentage points.')
     return number(text)
 
 def add_floor(parser: ArgumentParser) -> None:
-    add(parser, '--floor', _floor, default=-1.0, metavar='POINTS', help='the lowest difference in top-1 that passes (default: -1)')
+    add(parser, '--floor', _floor, default=-1.0, metavar='POINTS', help='the lowest change in the score that passes (default: -1)')
 
 # %% ../../nbs/cli/commands.ipynb #bf4f0a43
 def value_of(args: Namespace, flag: str) -> Any: return getattr(args, flag.lstrip('-').replace('-', '_'))
@@ -178,80 +178,3 @@ def speaks(args: Namespace) -> bool:
 def write_plot(path: Path, figure: Any) -> None:
     from fastermodels.core.figures import png
     write_whole(path, png(figure, dpi=150))
-
-# %% ../../nbs/cli/commands.ipynb #7bcdcb2c
-def _size(text: str) -> int | tuple[int, ...]:
-    "One side, a height and a width, or 0 for `none`."
-    if text.lower() in ('none', '0'): return 0
-    if not re.fullmatch('[1-9][0-9]{0,4}([xX,][1-9][0-9]{0,4})?', text):
-        raise ValueError(f'{text!r} is not a size such as 224, 224x160 or none.')
-    sides = tuple(map(int, re.split('[xX,]', text)))
-    return sides if len(sides) == 2 else sides[0]
-
-def _numbers(text: str) -> tuple[float, ...]: return tuple(number(part) for part in re.split(r'[,\s]+', text.strip('[](), ')))
-
-# %% ../../nbs/cli/commands.ipynb #381be9d6
-def add_data_arguments(parser: ArgumentParser) -> None:
-    "Add the flags that describe the images."
-    data = parser.add_argument_group('data')
-    add(data, '--data', existing, metavar='PATH',
-        help='a folder with one sub-folder of images per class, or an .npz; needed to run a model')
-    add(data, '--classes', existing, metavar='FILE', help="the model's classes in order, one per line; the first word matches the folder")
-    add(data, '--batch-size', count, default=32, metavar='N', help='images per batch (default: 32)')
-    steps = parser.add_argument_group('preprocessing', "ImageNet's by default. Give the model's own, the same in every command.")
-    add(steps, '--resize', _size, metavar='SIZE', help='the shorter side, HxW, or none (default: 256, or a size that the model fixes)')
-    add(steps, '--crop', _size, metavar='SIZE', help='centre crop: one side, HxW, or none (default: 224, likewise)')
-    add(steps, '--mean', _numbers, nargs='+', metavar='M', help='of pixels in [0, 1]: one value, or one per channel')
-    add(steps, '--std', _numbers, nargs='+', metavar='S', help='the standard deviation, likewise')
-    add(steps, '--interpolation', one_of('bilinear', 'bicubic', 'nearest', 'lanczos'), metavar='MODE',
-        help='bilinear (the default), bicubic, nearest or lanczos')
-    steps.add_argument('--grey', '--gray', action='store_true', default=None, help='one channel in place of RGB')
-    add(steps, '--white', count, metavar='N', help='for image files of more than 8 bits: the value that is white, such as 4095')
-
-def _changes(args: Namespace) -> dict[str, Any]:
-    "The steps of the preprocessing that the flags set."
-    names = ('resize', 'crop', 'mean', 'std', 'interpolation', 'grey', 'white')
-    values = {name: getattr(args, name) for name in names if name not in args.refused}
-    return {name: sum(value, ()) if isinstance(value, list) else value for name, value in values.items() if value is not None}
-
-# %% ../../nbs/cli/commands.ipynb #927c16f9
-def data_problems(args: Namespace, base: Any = None) -> Iterator[str]:
-    "A message for each flag that does not fit the others."
-    from fastermodels.data.images import Preprocess, sides_of
-    steps = replace(base or Preprocess(), **_changes(args))
-    for name, values in (('mean', steps.mean), ('std', steps.std)):
-        if name in args.refused or (base and not is_given(args, name) and not args.grey): continue
-        if steps.grey and len(values) != 1: yield f'--{name}: give one value with --grey.'
-        elif len(values) not in (1, 3): yield f'--{name}: give one value, or three.'
-        elif name == 'std' and min(values) <= 0: yield '--std: a deviation must be above 0.'
-        elif max(values) > 1: yield f'--{name}: pixels are scaled to [0, 1] first, so divide these values by 255.'
-    if not (steps.resize and steps.crop) or 'crop' in args.refused: return
-    if any(cropped > resized for cropped, resized in zip(sides_of(steps.crop), sides_of(steps.resize), strict=True)):
-        yield f'--crop: {steps.crop} is larger than the resized image ({steps.resize}). Set both --resize and --crop.'
-
-# %% ../../nbs/cli/commands.ipynb #73437443
-def _data_set(args: Namespace, base: Any) -> Any:
-    "The images in `--data`, unless the flags leave their meaning in doubt."
-    from fastermodels.data.folders import ImageArrays, ImageFiles
-    from fastermodels.data.images import Preprocess
-    changes = _changes(args)
-    steps = replace(base or Preprocess(), **changes)
-    data: Any = ImageFiles(args.data, steps, keep_empty=not args.classes) if args.data.is_dir() else ImageArrays(args.data, steps)
-    if data.transform is None and changes:
-        raise ValueError(f"'{args.data}' holds {data.images.dtype} inputs, which are used as they are, so --{next(iter(changes))} "
-                         'would do nothing. Leave it out, or store the pixels as uint8.')
-    names = data.classes or []
-    if not args.classes and args.data.is_dir() and all(map(str.isdecimal, names)) and names != sorted(names, key=int):
-        raise ValueError("The class folders are numbers, which sort differently as text. Pass --classes with the model's order.")
-    return data
-
-# %% ../../nbs/cli/commands.ipynb #538f174b
-def open_data(args: Namespace, base: Any = None) -> tuple[Any, list[str] | None]:
-    "The dataloader and the `classes=` that the flags describe; either may be `None`."
-    from fastermodels.data.text import read_class_list
-    data = _data_set(args, base) if args.data else None
-    classes = read_class_list(args.classes) if args.classes else None
-    if data is None: return None, classes
-    from fastermodels.data.loaders import as_loader
-    if classes and not data.classes: data.classes = classes  # labels without names are the model's indices
-    return as_loader(data, args.batch_size), classes

@@ -29,7 +29,7 @@ def _stated_size(model: Path) -> tuple[int, int] | None:
     except (ValueError, TypeError, OSError, ImportError, RuntimeError): return None
     return _image_size(shapes[0]) if shapes else None
 
-# %% ../../nbs/cli/image_size.ipynb #4c8d7658
+# %% ../../nbs/cli/image_size.ipynb #e42e0432
 def _steps_for(size: tuple[int, int], args: Namespace) -> Any:
     from fastermodels.data.images import Preprocess
     side = size[0] if size[0] == size[1] else size
@@ -40,7 +40,7 @@ def _steps_for(size: tuple[int, int], args: Namespace) -> Any:
 
 def fitted_steps(args: Namespace, models: Iterable[Path]) -> Any:
     "The `Preprocess` that the flags start from, if `models` state a size that ImageNet's does not give; otherwise `None`."
-    if not args.data or (args.resize is not None and args.crop is not None): return None
+    if not args.data or args.tokenizer or (args.resize is not None and args.crop is not None): return None
     sizes = []
     for size in filter(None, map(_stated_size, models)):
         if size == (224, 224): return None

@@ -6,10 +6,10 @@
 __all__ = ['DEMO', 'COMMANDS', 'GROUPS', 'DONE', 'COULD_NOT_RUN', 'BAD_ARGUMENTS', 'NOT_PASSED', 'INTERRUPTED', 'TERMINATED',
            'in_flags', 'say', 'messages_on_stderr', 'print_result', 'Terminated', 'main']
 
-# %% ../../nbs/cli/main.ipynb #93290eb8
+# %% ../../nbs/cli/main.ipynb #243e85de
 import ctypes, json, os, re, signal, sys, threading, traceback, warnings
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
@@ -22,13 +22,24 @@ from .suite_commands import SUITE_MAKE, SUITE_RUN, SUITE_SCORE
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
 
-# %% ../../nbs/cli/main.ipynb #c56dddc1
+# %% ../../nbs/cli/main.ipynb #02a6541d
+_TASK_ADVICE = {r"\btask='(classification|agreement|embedding)'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION'}
+_SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1]} {found[2]}'.replace('lo hi', 'LO HI'),
+                 r'\bbounds=None': '--bounds none', r'\bhigher_is_better(=False|=|(?=\.))': '--lower-is-better',
+                 r"\b(metric|outputs|pooling)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
+                 r'\bdl=(?=[ .,])': '--data'}
+
+def _reworded(text: str, advice: Mapping[str, Any]) -> str:
+    for pattern, flags in advice.items(): text = re.sub(pattern, flags, text)
+    return text
+
 def in_flags(message: str) -> str:
     "`message` with its advice about Python's arguments put as flags."
+    message = _reworded(message, _TASK_ADVICE | _SCORE_ADVICE)
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
     message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
     message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
-    return re.sub(r'\b(classes|threshold|inputs|reference|soc)=(?=[ .,)]|$)', r'--\1', message)
+    return re.sub(r'\b(classes|threshold|inputs|reference|soc|task|tokenizer|metric|bounds)=(?=[ .,)]|$)', r'--\1', message)
 
 def say(kind: str, message: str) -> None:
     "Put `message` on one line of standard error, with no character that could steer the terminal."
@@ -63,10 +74,10 @@ def messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
         warnings.showwarning = show
         yield
 
-# %% ../../nbs/cli/main.ipynb #2a4f9e18
+# %% ../../nbs/cli/main.ipynb #d8260e7d
 def print_result(result: Any, as_json: bool) -> None:
     "Put `result` on standard output."
-    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else repr(result)
+    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else _reworded(repr(result), _TASK_ADVICE)
     encoding = sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits

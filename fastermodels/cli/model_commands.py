@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COMPARE', 'PROFILE', 'BLAME']
 
-# %% ../../nbs/cli/model_commands.ipynb #7e147923
+# %% ../../nbs/cli/model_commands.ipynb #675eaeb9
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -13,26 +13,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .commands import (Command, Outcome, add, add_data_arguments, add_floor, amount, count, data_problems, existing,
-                                       is_given, number, one_of, open_data, output, overwrite_problems, picture, seed, speaks, value_of,
-                                       write_plot)
+from .commands import (Command, Outcome, add, add_floor, amount, count, existing, is_given, number, one_of, output,
+                                       overwrite_problems, picture, seed, speaks, value_of, write_plot)
+from .data_flags import add_data_arguments, data_problems, open_data
 from .image_size import fitted_steps, naming_the_flags
+from .task_flags import add_task_arguments, task_of, task_problems
 from ..core.display import Shown, Table
 from ..core.files import write_whole
 
-# %% ../../nbs/cli/model_commands.ipynb #f0c5d6b1
+# %% ../../nbs/cli/model_commands.ipynb #dbe88a06
 def _compare_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', existing, metavar='REFERENCE',
-        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation or a prediction table')
+        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation, predictions or scores (a table, .npy, .npz, '
+        'Parquet), or logs of lm-evaluation-harness')
     add(parser, 'candidates', existing, metavar='CANDIDATE', nargs='+', help='the same, one or more')
     add_floor(parser)
     parser.add_argument('--simultaneous', action='store_true', help='widen the intervals so that picking the best candidate is safe')
     add(parser, '--on-error', one_of('raise', 'record'), default='raise', metavar='MODE', help='record: a broken candidate fails alone')
     add(parser, '--outputs', one_of('auto', 'logits', 'probabilities'), default='auto', metavar='KIND',
         help='for KL: logits or probabilities')
-    add(parser, '--threshold', number, metavar='VALUE', help='for one output per image: the value above which it means class 1')
-    parser.add_argument('--latency', action='store_true', help='also time each model on one image')
+    add(parser, '--threshold', number, metavar='VALUE', help='for one output per item: the value above which it means class 1')
+    parser.add_argument('--latency', action='store_true', help='also time each model on one item')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
+    add_task_arguments(parser)
     add_data_arguments(parser)
     long = parser.add_argument_group('long runs')
     long.add_argument('--early-stop', action='store_true', help='drop each candidate once its verdict is certain')
@@ -46,7 +49,7 @@ def _compare_arguments(parser: ArgumentParser) -> None:
     add(files, '--save-reference', output, metavar='FILE', help="the reference's evaluation, which can be REFERENCE next time")
     files.add_argument('--force', action='store_true', help='replace files that exist')
 
-# %% ../../nbs/cli/model_commands.ipynb #87a0f540
+# %% ../../nbs/cli/model_commands.ipynb #de9ac5ba
 def _models(*sides: Path | None) -> list[Path]:
     from fastermodels.comparing.sides import is_saved
     return [side for side in sides if side and not is_saved(side)]
@@ -59,19 +62,22 @@ def _image_problems(args: Namespace, models: Sequence[Path]) -> list[str]:
 def _compare_problems(args: Namespace) -> Iterator[str]:
     sides = [args.reference, *args.candidates]
     models = _models(*sides)
-    if models and not is_given(args, 'data'): yield f"--data: needed to run the model '{models[0]}'. Give a folder of images or an .npz."
+    if models and not is_given(args, 'data'): yield f"--data: needed to run the model '{models[0]}'. Give images, an .npz or texts."
+    yield from task_problems(args, bool(models))
     yield from _image_problems(args, models)
     yield from overwrite_problems(args, ['--out', '--report', '--save-reference'], [*sides, args.data, args.classes, args.checkpoint])
 
-# %% ../../nbs/cli/model_commands.ipynb #2efea0bc
+# %% ../../nbs/cli/model_commands.ipynb #e48246a1
 def _compare(args: Namespace) -> Outcome:
     from fastermodels.comparing.running import compare
-    dl, classes = open_data(args, fitted_steps(args, _models(args.reference, *args.candidates)))
+    task = task_of(args)
+    steps = fitted_steps(args, _models(args.reference, *args.candidates))
+    dl, classes = open_data(args, steps, task.name if task else 'classification')
     with naming_the_flags(dl):
         result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
                          latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
                          early_stop=args.early_stop, seed=args.seed, checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every,
-                         distributed=args.distributed)
+                         distributed=args.distributed, task=task)
     if not speaks(args): return Outcome(result, passed=True)
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
@@ -168,24 +174,24 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
                   'fastermodels profile int8.onnx --max-peak 256KiB --residency plan.json', _profile, _profile_arguments,
                   lambda args: overwrite_problems(args, ['--residency'], [args.model, args.baseline]))
 
-# %% ../../nbs/cli/model_commands.ipynb #555b252b
+# %% ../../nbs/cli/model_commands.ipynb #06d29b3f
 def _blame_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', existing, metavar='REFERENCE', help='the float model that was quantized: .onnx, .pt2 or TorchScript')
     add(parser, 'candidate', existing, metavar='CANDIDATE', help='the model made from it, in the same runtime')
-    add(parser, '--images', count, default=64, metavar='N', help='how many of the first images to use (default: 64)')
+    add(parser, '--images', count, default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
     add_data_arguments(parser)
 
 def _blame_problems(args: Namespace) -> Iterator[str]:
-    if not is_given(args, 'data'): yield '--data: needed to run the models. Give a folder of images or an .npz.'
+    if not is_given(args, 'data'): yield '--data: needed to run the models. Give images, an .npz or texts.'
     yield from _image_problems(args, _models(args.reference, args.candidate))
     yield from overwrite_problems(args, ['--plot'], [args.reference, args.candidate, args.data, args.classes])
 
 def _blame(args: Namespace) -> Outcome:
     from fastermodels.layer_errors.blaming import blame
-    dl, _ = open_data(args, fitted_steps(args, [args.reference, args.candidate]))
+    dl, _ = open_data(args, fitted_steps(args, [args.reference, args.candidate]), 'agreement')  # which has no use for labels either
     with naming_the_flags(dl): result = blame(args.reference, args.candidate, dl, images=args.images, device=args.device)
     if args.plot: write_plot(args.plot, result.plot())
     return Outcome(result)

@@ -5,16 +5,18 @@
 # %% auto #0
 __all__ = ['CARD', 'GATE']
 
-# %% ../../nbs/cli/publish_commands.ipynb #16653192
+# %% ../../nbs/cli/publish_commands.ipynb #e1512215
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from .commands import (Command, Outcome, Written, add, add_data_arguments, add_floor, amount, data_problems, existing,
-                                       is_given, not_negative, number, one_of, open_data, output)
+from .commands import (Command, Outcome, Written, add, add_floor, amount, existing, is_given, not_negative, number, one_of,
+                                       output)
+from .data_flags import add_data_arguments, data_problems, open_data
 from .image_size import fitted_steps, naming_the_flags
+from .task_flags import add_task_arguments, task_of, task_problems
 from ..core.files import write_whole
 from ..core.messages import brief, warn
 from ..core.schemas import validated
@@ -62,7 +64,7 @@ def _card(args: Namespace) -> Outcome:
 CARD = Command('card', "Write a model card from a record, keeping the author's text.", 'fastermodels card artifact/ --license apache-2.0',
                _card, _card_arguments, _card_problems)
 
-# %% ../../nbs/cli/publish_commands.ipynb #11ef656b
+# %% ../../nbs/cli/publish_commands.ipynb #f703386b
 def _gate_arguments(parser: ArgumentParser) -> None:
     add(parser, 'folder', existing, metavar='ARTIFACT', help='its folder')
     add_floor(parser)
@@ -74,20 +76,25 @@ def _gate_arguments(parser: ArgumentParser) -> None:
     add(parser, '--batch-tolerance', not_negative, metavar='SHARE', help="of the output's range (default: what rounding explains)")
     add(parser, '--twin-tolerance', not_negative, default=0.01, metavar='SHARE', help='for the ONNX twin (default: 0.01)')
     add(parser, '--rescore-tolerance', not_negative, default=0.0, metavar='SHARE', help='of predictions that may differ on --data')
-    add(parser, '--threshold', number, metavar='VALUE', help='for --data and one output per image, as in compare')
+    add(parser, '--threshold', number, metavar='VALUE', help='for --data and one output per item, as in compare')
+    add_task_arguments(parser)
     add_data_arguments(parser)
 
-# %% ../../nbs/cli/publish_commands.ipynb #ea135a86
-def _stated(args: Namespace) -> list[Any]:
-    "What the manifest and the record say of the preprocessing."
-    if not (args.data and args.folder): return []
+# %% ../../nbs/cli/publish_commands.ipynb #58a1ecac
+def _record(folder: Any) -> Any:
+    "The artifact's own side of its comparison, if that can be read."
     from fastermodels.results.comparison import Comparison, proof_of
     from fastermodels.runtimes.artifacts import RECORD, Manifest
-    stated = []
     with suppress(ValueError, KeyError, OSError):
-        manifest = Manifest.read(args.folder)
-        stated.append(manifest.preprocessing)
-        stated.append(proof_of(Comparison.load(args.folder/RECORD), str(manifest.candidate)).record.preprocessing.get('transform'))
+        return proof_of(Comparison.load(folder/RECORD), str(Manifest.read(folder).candidate)).record
+
+def _stated(args: Namespace) -> list[Any]:
+    "What the manifest and the record say of the preprocessing of images."
+    if not (args.data and args.folder) or args.tokenizer: return []
+    from fastermodels.runtimes.artifacts import Manifest
+    stated = []
+    with suppress(ValueError, KeyError, OSError): stated.append(Manifest.read(args.folder).preprocessing)
+    if record := _record(args.folder): stated.append(record.preprocessing.get('transform'))
     return list(filter(None, stated))
 
 def _recorded_steps(stated: Sequence[Any], fitted: Any = None) -> Any:
@@ -103,15 +110,18 @@ def _recorded_steps(stated: Sequence[Any], fitted: Any = None) -> Any:
 def _gate_data(args: Namespace) -> tuple[Any, list[str] | None]:
     stated, fitted = _stated(args), fitted_steps(args, [args.folder])
     steps = _recorded_steps(stated, fitted)
-    dl, classes = open_data(args, steps or fitted)
+    record = _record(args.folder) if args.data else None
+    dl, classes = open_data(args, steps or fitted, record.task.name if record else 'classification')
     if stated and not steps and dl.dataset.transform:
         warn(f"The artifact's preprocessing, {brief(stated[0])}, is not one that flags can express, so --data is prepared as: "
              f'{dl.dataset.transform}. If that is another, set the flags, or call `gate` in Python with your own loader.')
     return dl, classes
 
-# %% ../../nbs/cli/publish_commands.ipynb #dbde03c1
+# %% ../../nbs/cli/publish_commands.ipynb #31fd13bf
 def _gate_problems(args: Namespace) -> Iterator[str]:
     if is_given(args, 'max_latency_ms') != is_given(args, 'device'): yield '--max-latency-ms and --device: give both, or neither.'
+    if args.task and not is_given(args, 'data'): yield '--task: only for scoring the artifact again. Add --data, or leave it out.'
+    yield from task_problems(args, runs_models=True)
     yield from data_problems(args, _recorded_steps(_stated(args)))
 
 def _gate(args: Namespace) -> Outcome:
@@ -120,7 +130,7 @@ def _gate(args: Namespace) -> Outcome:
              'rescore_tolerance', 'threshold')
     dl, classes = _gate_data(args)
     options = {name: getattr(args, name) for name in names}
-    with naming_the_flags(dl): result = gate(args.folder, args.floor, dl=dl, classes=classes, **options)
+    with naming_the_flags(dl): result = gate(args.folder, args.floor, dl=dl, task=task_of(args), classes=classes, **options)
     return Outcome(result, bool(result))
 
 GATE = Command('gate', 'Say whether an artifact may be published.', 'fastermodels gate artifact/ --floor -1 --max-weights 12MB', _gate,

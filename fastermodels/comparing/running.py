@@ -85,7 +85,7 @@ def _stopper(task: Task, gathered: Gathered, items: 'Items', rule: Rule, seed: i
         stopper.add(REFERENCE, record.take(match_ids(items.ids(indices), record.ids)).columns | {'indices': np.array(indices)})
     return stopper
 
-# %% ../../nbs/comparing/running.ipynb #f8161a8b
+# %% ../../nbs/comparing/running.ipynb #e9236940
 @dataclass(frozen=True)
 class Question:
     "What a comparison is asked, whatever its task."
@@ -115,7 +115,8 @@ def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, 
     gathered, items = Gathered(settings), _items(task, dl) if models else None
     if saved := {side: record for side, record in given.items() if side not in models}:
         classes = task.config().get('classes')
-        load_saved(gathered, saved, data_classes(items.source) if items and classes is None else model_classes(classes))
+        names = data_classes(items.source) if items and classes is None else model_classes(classes)
+        load_saved(gathered, saved, names, None if question.task_is_open else task)
         task = _adopt_saved(task, gathered, question.task_is_open)
     if items:
         if items.plan: check_ids(gathered, items.ids(items.indices))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Entries', 'side_name', 'named_candidates', 'is_saved', 'Gathered', 'load_saved', 'check_ids', 'paired_reference']
 
-# %% ../../nbs/comparing/sides.ipynb #82aade4e
+# %% ../../nbs/comparing/sides.ipynb #91985adf
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -13,14 +13,19 @@ from pathlib import Path
 from typing import Any
 
 from ..core.files import record_kind
-from ..data.columns import CLASS_ROLES
 from ..data.datasets import ImageId
-from ..data.tables import TABLE_FORMS, TABLE_SUFFIXES, is_table
+from ..data.harness_logs import is_harness_log
+from ..data.result_files import ARRAY_SUFFIXES, is_results_file
+from ..data.tables import TABLE_FORMS, TABLE_SUFFIXES
 from ..results.comparison import Entry, Failure
-from ..results.evaluation import Evaluation
+from ..results.evaluation import Evaluation, load_evaluation
+from ..results.loading import Reading
 from ..results.pairing import match_ids, pair
+from ..runtimes.artifacts import is_artifact
 from ..runtimes.registry import is_model_file, is_path, name_of
 from ..scoring.settings import REFERENCE, Settings, Side, naming
+from ..tasks.metric import Metric
+from ..tasks.protocol import Task
 
 # %% ../../nbs/comparing/sides.ipynb #fb92ca5b
 def side_name(side: Any) -> str:
@@ -43,23 +48,25 @@ def named_candidates(candidates: Any) -> dict[str, Any]:
     if len(set(names)) < len(names): raise ValueError(f'Two candidates have the same name, among {names}. Give each its own.')
     return dict(zip(names, sides, strict=True))
 
-# %% ../../nbs/comparing/sides.ipynb #ca11a3c9
+# %% ../../nbs/comparing/sides.ipynb #d3c4add9
 def is_saved(side: Any) -> bool:
-    "Whether `side` is an `Evaluation`, or the path of a file that is no model."
+    "Whether `side` is an `Evaluation`, or the path of a file that is no model, or a folder of logs."
     if not is_path(side): return isinstance(side, Evaluation)
     path = Path(side).expanduser()
-    if path.suffix.lower() in TABLE_SUFFIXES: return True
+    if path.is_dir(): return not is_artifact(path) and is_harness_log(path)
+    if path.suffix.lower() in (*TABLE_SUFFIXES, *ARRAY_SUFFIXES): return True
     return path.is_file() and (bool(record_kind(path)) or not is_model_file(path))
 
-def _load(path: Any, names: Sequence[str] | None) -> Evaluation:
-    if Path(path).expanduser().is_file() and not record_kind(path) and not is_table(path, CLASS_ROLES):
+def _load(path: Any, reading: Reading) -> Evaluation:
+    if Path(path).expanduser().is_file() and not record_kind(path) and not is_results_file(path, reading.metric):
         raise ValueError(f"'{path}' is no kind of file that can be read. Pass a model (a whole `.onnx`, `.tflite`, `.pt2` or TorchScript "
-                         f"file, or an artifact's folder), a saved evaluation, or a table of ids and predictions ({TABLE_FORMS}). "
-                         'In Python, any other model can be passed as a function on a batch.')
-    return Evaluation.load(path, classes=names)
+                         f"file, or an artifact's folder), a saved evaluation, a table of ids and predictions or scores "
+                         f'({TABLE_FORMS}), `.npy`, `.npz`, Parquet, or logs of lm-evaluation-harness. In Python, any other model can be '
+                         'passed as a function on a batch.')
+    return load_evaluation(path, reading)
 
 def _is_no_record(side: Any) -> bool:
-    try: return is_path(side) and not record_kind(side)
+    try: return is_path(side) and (Path(side).expanduser().is_dir() or not record_kind(side))
     except OSError: return False  # loading it will say what is wrong
 
 # %% ../../nbs/comparing/sides.ipynb #cdd136ac
@@ -82,12 +89,13 @@ class Gathered:
             if not self.settings.spares(side): raise
             self.entries[side] = Failure(str(error))
 
-# %% ../../nbs/comparing/sides.ipynb #3c3caa86
-def load_saved(gathered: Gathered, saved: Mapping[Side, Any], names: Sequence[str] | None) -> None:
-    "Add the `saved` sides. `names` are the models' classes, if the caller or the data gives them."
+# %% ../../nbs/comparing/sides.ipynb #3ef1fe6e
+def load_saved(gathered: Gathered, saved: Mapping[Side, Any], names: Sequence[str] | None, task: Task | None = None) -> None:
+    "Add the `saved` sides. `names` are the models' classes and `task` the comparison's, if they are known."
     for side, given in sorted(saved.items(), key=lambda item: _is_no_record(item[1])):
         with gathered.handling(side):
-            record = _load(given, names) if is_path(given) else given
+            record = _load(given, Reading(task, names)) if is_path(given) else given
+            if task is None and side.is_reference and isinstance(record.task, Metric): task = record.task
             if names and not record.class_names and record.width in (None, len(names)): record = record.changed(class_names=names)
             if not names and not record.by_name: names = record.class_names
             gathered.entries[side] = Entry(record, record.task.not_contrasted)
@@ -97,8 +105,9 @@ def check_ids(gathered: Gathered, offered: Sequence[ImageId]) -> None:
     for side, entry in gathered.scored.items():
         with gathered.handling(side):
             if entry.record.stopped and side.is_reference:
-                raise ValueError(f'Its run stopped early, after {entry.record.n:,} images. Make a whole record with `evaluate`.')
-            match_ids(entry.record.ids, offered, ('its record', 'the data'), entry.record.stopped)
+                raise ValueError(f'Its run stopped early, after {entry.record.n:,} {entry.record.task.item}s. Make a whole record '
+                                 'with `evaluate`.')
+            match_ids(entry.record.ids, offered, ('its record', 'the data'), entry.record.stopped, entry.record.task.item)
 
 # %% ../../nbs/comparing/sides.ipynb #f0e631a9
 def paired_reference(gathered: Gathered, ran: Collection[Side]) -> Evaluation:

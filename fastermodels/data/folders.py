@@ -42,7 +42,7 @@ def _files_below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     yield from (path for path in entries if not path.is_dir())
     for path in filter(Path.is_dir, entries): yield from _files_below(path, (*above, real))
 
-# %% ../../nbs/data/folders.ipynb #ea92a802
+# %% ../../nbs/data/folders.ipynb #2b20a876
 IMAGE_SUFFIXES = {'.jpg', '.jpeg', '.jpe', '.jfif', '.png', '.bmp', '.gif', '.tif', '.tiff', '.webp', '.avif', '.ppm', '.pgm'}
 _STRAY_SUFFIXES = {'.txt', '.md', '.csv', '.tsv', '.json', '.jsonl', '.xml', '.yaml', '.yml', '.db', '.ini', '.html', '.py', '.log'}
 
@@ -50,7 +50,7 @@ def _images(paths: list[Path]) -> list[Path]: return [path for path in paths if 
 
 class ImageFiles:
     "The images below `root`, as `(input, label)` pairs."
-    def __init__(self, root: Path, transform: Preprocess, keep_empty: bool = True) -> None:
+    def __init__(self, root: Path, transform: Preprocess, keep_empty: bool = True, needs_labels: bool = True) -> None:
         self.root = root
         self.transform = transform
         entries = _visible(root)
@@ -58,9 +58,12 @@ class ImageFiles:
         files = {folder: list(_files_below(folder, (root.resolve(),))) for folder in entries if folder.is_dir()}
         folders = [folder for folder in files if keep_empty or _images(files[folder])]
         labelled: list[tuple[Path, int | None]] = [(path, i) for i, folder in enumerate(folders) for path in _images(files[folder])]
+        if not needs_labels and _images(loose):  # then the sub-folders are no classes
+            loose += [path for paths in files.values() for path in paths]
+            files, labelled = {}, []
         self.classes = [plain_path(folder.name) for folder in folders] if labelled else []
         self.samples = labelled or [(path, None) for path in _images(loose)]
-        if not self.samples: raise ValueError(f"There are no images in '{root}'. It needs one sub-folder of images per class.")
+        if not self.samples: raise ValueError(f"There are no images in '{root}'. It needs images, or one sub-folder of them per class.")
         self._warn_of_unused([path for paths in files.values() for path in paths] + (_images(loose) if labelled else loose))
 
     def _warn_of_unused(self, paths: list[Path]) -> None:

@@ -190,7 +190,7 @@ def _of_length(task: str, length: int, count: Callable[[str], int], random: Rand
         if count(attempt) == length: return attempt
     raise ValueError(f'This tokenizer gives no prompt of exactly {length} tokens. Ask for another length.')
 
-# %% ../../nbs/prompt_suite/cases.ipynb #2a8e1a6d
+# %% ../../nbs/prompt_suite/cases.ipynb #6ab97394
 def make_cases(
     tokenizer: Any,  # the model's transformers tokenizer, or its folder or Hub id
     *,
@@ -198,7 +198,8 @@ def make_cases(
     seed: int = 0,   # of the filler, the numbers and the facts
 ) -> Cases:
     "Three cases at each length: copying a long number, a fact near the end, and a sum. No reply may hold a pad token."
-    from fastermodels.runtimes.generation.hugging_face import load_tokenizer, prompt_ids
+    from fastermodels.runtimes.generation.hugging_face import prompt_ids
+    from fastermodels.runtimes.tokenizing import load_tokenizer
     tokenizer = load_tokenizer(tokenizer)
     if not hasattr(tokenizer, 'pad_token'): raise TypeError('Pass a transformers tokenizer, or its folder or Hub id.')
     if isinstance(lengths, int) or not lengths: raise ValueError('lengths must be a list of prompt lengths, such as [512, 1984].')

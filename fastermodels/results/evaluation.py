@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['COSTS', 'CAUTIONS', 'MISSING', 'Record', 'cautions', 'record_doubts', 'score_cells', 'Evaluation', 'read_evaluation',
-           'evaluation_of', 'preprocessing_of']
+           'evaluation_of', 'load_evaluation', 'preprocessing_of']
 
-# %% ../../nbs/results/evaluation.ipynb #0f8a65d8
+# %% ../../nbs/results/evaluation.ipynb #a04b1f7a
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -18,10 +18,11 @@ import numpy as np
 
 from ..core.display import Shown, Table
 from ..core.files import PathLike, record_kind
+from ..data.labels import model_classes
 from .formats import EVALUATION, V1_TASK, record_fields, stored_record, upgraded_record, version_for
 from .given import given_predictions, given_scores
+from .loading import Reading, load_results
 from ..stats.flips import ALPHA
-from ..tasks.classes import table_answers
 from ..tasks.classification import Classification
 from ..tasks.metric import Metric
 from ..tasks.protocol import Answers, Task
@@ -131,7 +132,12 @@ class _Named(Record, Shown):
         "The first release pickled the keys of its file. Taken as they are, they would load and then fail in use."
         vars(self).update(state if 'columns' in state else upgraded_record(state) | {'task': V1_TASK})
 
-# %% ../../nbs/results/evaluation.ipynb #7c253fce
+# %% ../../nbs/results/evaluation.ipynb #2bffb943
+class _Unstated(tuple[float, float]):
+    "The default bounds. Stating the same ones says that a file holds scores."
+
+_UNSTATED = _Unstated((0, 1))
+
 def _no_model(source: str) -> dict[str, str]: return dict.fromkeys(COSTS, f'{source} holds no model.')
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -157,18 +163,24 @@ class Evaluation(_Named):
 
     @staticmethod
     def load(
-        path: PathLike,                        # a saved evaluation, or predictions as CSV, TSV or JSON Lines
+        path: PathLike,                        # a saved evaluation, a table, `.npy`, `.npz`, Parquet, or logs of lm-evaluation-harness
         *,
-        classes: Sequence[str] | None = None,  # for a table: the model's class names, in the order of its head
+        classes: Sequence[str] | None = None,  # for predictions: the model's class names, in the order of its head
         encoding: str | None = None,           # for a table that is not in Unicode or Windows' Western code page
+        bounds: tuple[float, float] | None = _UNSTATED,  # for scores: the lowest and the highest that there can be, or `None`
+        higher_is_better: bool = True,         # for scores: false for an error
+        metric: str | None = None,             # for scores: their column, or the harness's metric, such as 'exact_match,strict-match'
     ) -> 'Evaluation':
-        "Read a record, or a table of predictions made elsewhere."
-        kind = record_kind(path) if Path(path).expanduser().is_file() else None
-        if kind == 'comparison':
-            raise ValueError(f"'{path}' holds several models. It is a saved comparison: take `Comparison.load(path).reference`, or on the "
-                             'command line write the reference alone with --save-reference.')
-        if kind: return EVALUATION.load(path, read_evaluation)
-        return evaluation_of(table_answers(path, classes, encoding), missing=_no_model('A table of predictions'))
+        "Read a record, or predictions or scores that were made elsewhere."
+        scored = Metric(None, bounds=bounds, higher_is_better=higher_is_better, name=metric)
+        wants_scores = bounds is not _UNSTATED or not higher_is_better or bool(metric)
+        names = model_classes(classes)
+        asked = scored if wants_scores else Classification() if names else None
+        record = load_evaluation(path, Reading(asked, names, encoding))
+        if wants_scores and not scored.is_like(record.task):
+            raise ValueError(f"'{path}' is of {record.task.describe()}, and not of {scored.describe()}. Leave out bounds=, "
+                             'higher_is_better= and metric=. A table with predictions is read for those, so remove them to use its score.')
+        return record
 
     @staticmethod
     def from_scores(
@@ -196,7 +208,7 @@ class Evaluation(_Named):
         answers = given_predictions(str(name or 'predictions'), predictions, targets, ids)
         return evaluation_of(answers, missing=_no_model('A list of predictions'))
 
-# %% ../../nbs/results/evaluation.ipynb #a591c5bc
+# %% ../../nbs/results/evaluation.ipynb #3d161893
 def read_evaluation(stored: Mapping[str, Any]) -> Evaluation:
     record = Evaluation(**record_fields(stored))
     _ = record.estimate  # a damaged column shows now, while the file's name is known
@@ -205,6 +217,16 @@ def read_evaluation(stored: Mapping[str, Any]) -> Evaluation:
 def evaluation_of(answers: Answers, **more: Any) -> Evaluation:
     "`answers` with `more` fields of a record."
     return Evaluation(**{part.name: getattr(answers, part.name) for part in fields(Answers)} | more)
+
+def load_evaluation(path: PathLike, reading: Reading) -> Evaluation:
+    "The record at `path`, or the one that `reading` makes of any other file."
+    kind = record_kind(path) if Path(path).expanduser().is_file() else None
+    if kind == 'comparison':
+        raise ValueError(f"'{path}' holds several models. It is a saved comparison: take `Comparison.load(path).reference`, or on the "
+                         'command line write the reference alone with --save-reference.')
+    if kind: return EVALUATION.load(path, read_evaluation)
+    answers, task, source = load_results(path, reading)
+    return evaluation_of(answers, task=task, missing=_no_model(source))
 
 # %% ../../nbs/results/evaluation.ipynb #1656dd94
 def preprocessing_of(record: Record) -> str:

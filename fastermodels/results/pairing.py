@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['match_ids', 'pair', 'rows_of', 'data_indices']
 
-# %% ../../nbs/results/pairing.ipynb #82967472
+# %% ../../nbs/results/pairing.ipynb #34a6f52c
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ import numpy as np
 from ..core.messages import first_few
 from ..data.datasets import ImageId
 from .evaluation import Evaluation
+from .loading import SAME
 
 # %% ../../nbs/results/pairing.ipynb #9beb8218
 def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
@@ -64,7 +65,15 @@ def _in_reference_order(reference: Evaluation, candidate: Evaluation) -> tuple[S
     theirs = match_ids(reference.ids, candidate.ids, part=same_data and reference.stopped, noun=reference.task.item)
     return range(reference.n), replace(candidate.take(theirs), offered=candidate.offered or reference.offered)
 
-# %% ../../nbs/results/pairing.ipynb #6fbc5a86
+# %% ../../nbs/results/pairing.ipynb #a12e8591
+def _check_same_items(reference: Evaluation, rows: Sequence[int], candidate: Evaluation) -> None:
+    "Refuse two records whose checksums show that one id is not one item."
+    for name in sorted(reference.columns.keys() & candidate.columns.keys()):
+        if not name.startswith(SAME) or not (other := reference.columns[name][rows] != candidate.columns[name]).any(): continue
+        raise ValueError(f'The two sides have a different {name.removeprefix(SAME)!r} for {other.sum():,} of {candidate.n:,} '
+                         f'{reference.task.item}s, such as {candidate.ids[other.argmax()]!r}. Run both with one version of the task, on '
+                         'the same data in the same order.')
+
 def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
     "Both records with the same order, ids and targets."
     if reference.task.name != candidate.task.name:
@@ -76,6 +85,7 @@ def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Eval
     candidate = replace(candidate, ids=reference.ids if len(rows) == reference.n else tuple(reference.ids[row] for row in rows))
     if candidate.indices is None and reference.indices is not None: candidate = replace(candidate, indices=reference.indices[rows])
     if reference.indices is None and candidate.n == reference.n: reference = replace(reference, indices=candidate.indices)
+    _check_same_items(reference, rows, candidate)
     return reference.task.align(reference, rows, candidate)
 
 def rows_of(reference: Evaluation, candidate: Evaluation) -> Evaluation:

@@ -129,7 +129,7 @@ class _Chat:
         return Reply(self._text(completion), completion.prompt_tokens, completion.truncated, completion.reasoning,
                      *self._specials(prompt, completion), seconds)
 
-# %% ../../../nbs/runtimes/generation/chats.ipynb #98a94bd7
+# %% ../../../nbs/runtimes/generation/chats.ipynb #306d9740
 def server_at(url: str, settings: Settings) -> Server:
     parts = urlsplit(url)
     if not parts.hostname or parts.username or parts.query:
@@ -140,6 +140,6 @@ def server_at(url: str, settings: Settings) -> Server:
 def connect(url: str, settings: Settings) -> Answer:
     "The answers of the server at `url`."
     if isinstance(settings.tokenizer, (str, PathLike)):
-        from fastermodels.runtimes.generation.hugging_face import load_tokenizer
+        from fastermodels.runtimes.tokenizing import load_tokenizer
         settings = replace(settings, tokenizer=load_tokenizer(settings.tokenizer))
     return _Chat(server_at(url, settings), url, settings)

@@ -38,7 +38,7 @@ def counted_specials(completion: Completion, tokenizer: Any) -> int | None:
     if surplus < 0: return None
     return surplus if completion.truncated else max(surplus - 1, 0)
 
-# %% ../../../nbs/runtimes/generation/special_tokens.ipynb #0c05779a
+# %% ../../../nbs/runtimes/generation/special_tokens.ipynb #eebe4f50
 def tokenizer_at_hand(model: str) -> Any:
     "The tokenizer in the folder `model` or in the Hub's cache, or `None`."
     from huggingface_hub import try_to_load_from_cache
@@ -47,6 +47,6 @@ def tokenizer_at_hand(model: str) -> Any:
         file: Any = Path(name, 'tokenizer_config.json')
         if not file.is_file(): file = try_to_load_from_cache(name, file.name)
         if not isinstance(file, (str, Path)): return None
-        from fastermodels.runtimes.generation.hugging_face import load_tokenizer
+        from fastermodels.runtimes.tokenizing import load_tokenizer
         return load_tokenizer(Path(file).parent)
     except (ImportError, OSError, ValueError): return None

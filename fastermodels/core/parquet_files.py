@@ -60,11 +60,18 @@ def _array(column: Any, name: str, path: PathLike) -> np.ndarray:
     if pa.types.is_decimal(column.type): column = column.cast(pa.float64())
     return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks])
 
-# %% ../../nbs/core/parquet_files.ipynb #8d173be5
+# %% ../../nbs/core/parquet_files.ipynb #048a3491
+def _chunks(metadata: Any, name: str) -> list[Any]:
+    "The pieces in which the column `name` is stored."
+    leaves = [i for i in range(metadata.num_columns) if f'{metadata.schema.column(i).path}.'.startswith(f'{name}.')]
+    return [metadata.row_group(group).column(i) for group in range(metadata.num_row_groups) for i in leaves]
+
+def _has_dictionary(metadata: Any, name: str) -> bool:
+    return all(chunk.path_in_schema == name and chunk.has_dictionary_page and 'DELTA_BYTE_ARRAY' not in chunk.encodings
+               for chunk in _chunks(metadata, name))
+
 def _unpacked_bytes(metadata: Any, names: Collection[str]) -> int:
-    chunks = (metadata.row_group(group).column(i) for group in range(metadata.num_row_groups) for i in range(metadata.num_columns))
-    wanted = (chunk for chunk in chunks if any(f'{chunk.path_in_schema}.'.startswith(f'{name}.') for name in names))
-    return sum(max(8 * chunk.num_values, chunk.total_uncompressed_size) for chunk in wanted)
+    return sum(max(8 * chunk.num_values, chunk.total_uncompressed_size) for name in names for chunk in _chunks(metadata, name))
 
 def read_parquet(path: PathLike, names: Collection[str], limit: int = ARRAY_LIMIT) -> dict[str, np.ndarray]:
     "The columns with these `names`, which may have at most `limit` bytes together."
@@ -72,9 +79,9 @@ def read_parquet(path: PathLike, names: Collection[str], limit: int = ARRAY_LIMI
         if not file.metadata.num_rows: raise ValueError(f"'{path}' has no rows. It needs one row per item.")
         sources = {name: source for name, source in _sources(file).items() if name in names}
         stored = [source for source in sources.values() if isinstance(source, str)]
-        flat = [name for name in stored if not pa.types.is_nested(file.schema_arrow.field(name).type)]
+        repeating = [name for name in stored if _has_dictionary(file.metadata, name)]
         refuse_above(limit, _unpacked_bytes(file.metadata, stored), f"'{path}' would unpack to", 'Use a part of it.')
-    with _opened(path, read_dictionary=flat) as file:
+    with _opened(path, read_dictionary=repeating) as file:
         table = file.read(stored, use_threads=False)
         return {name: _array(table[source], name, path) if isinstance(source, str) else np.array(source)
                 for name, source in sources.items()}

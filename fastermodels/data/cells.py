@@ -54,12 +54,14 @@ def class_numbers(rows: Rows, role: str, width: int | None = None) -> list[int |
         numbers |= thousands
     return [numbers[cell] for cell in cells]
 
-# %% ../../nbs/data/cells.ipynb #417e37f2
+# %% ../../nbs/data/cells.ipynb #7baef750
 _REAL = re.compile(r'[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?')
+_WITH_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '\u2019])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
 
 def _bare_number(cell: str) -> str:
     cell = unicodedata.normalize('NFKC', cell).replace('\u2212', '-')
     if wrapped := _WRAPPED.fullmatch(cell): cell = wrapped[wrapped.lastindex or 0]
+    if grouped := _WITH_THOUSANDS.fullmatch(cell): return cell.replace(grouped[1], '')
     return str(_TRUTH.get(cell.casefold(), cell))
 
 def _decimal_mark(cells: Sequence[str]) -> str:

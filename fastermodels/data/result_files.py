@@ -60,7 +60,7 @@ def table_results(path: PathLike, metric: str | None = None, encoding: str | Non
     rows = rows_in(text, (ITEM_ID, score), path)
     return Results(rows, np.array(real_numbers(rows, score.name)))
 
-# %% ../../nbs/data/result_files.ipynb #fe2ea68c
+# %% ../../nbs/data/result_files.ipynb #3c9280c4
 Wanted = Literal['scores', 'classes'] | None
 
 def _are_whole(array: np.ndarray) -> bool: return array.dtype.kind in 'biu' or bool((array == np.floor(array)).all())
@@ -69,7 +69,7 @@ def _is_rows(array: np.ndarray) -> bool: return array.ndim == 2 and array.shape[
 
 def _name_for(array: np.ndarray, wanted: Wanted, path: PathLike) -> str:
     "What a column with these values would be called."
-    if wanted == 'classes' or _is_rows(array) or array.dtype.kind not in 'biuf': return 'prediction'
+    if wanted == 'classes' or array.shape[1:] not in ((), (1,)) or array.dtype.kind not in 'biuf': return 'prediction'
     if wanted == 'scores' or not _are_whole(array): return 'score'
     if not array.size or array.max() > 1 or array.min() < 0: return 'prediction'
     raise ValueError(f"'{path}' holds only 0 and 1, which has two readings: whether each item was right, or the classes of a binary "

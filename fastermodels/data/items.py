@@ -5,23 +5,23 @@
 # %% auto #0
 __all__ = ['Batches', 'Items', 'data_digest', 'fetch']
 
-# %% ../../nbs/data/items.ipynb #1f821951
+# %% ../../nbs/data/items.ipynb #cdfbf604
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Inputs, take_rows
+from ..core.arrays import Inputs, PerItem, take_rows
 from ..core.messages import progress_bar
-from .batches import Batch, Split, SteadySplit, count_images, item_name, split_batch
+from .batches import Batch, Split, SteadySplit, bare_pictures, count_images, item_name, split_batch
 from .datasets import ImageId, contents_checksum, describe_transform, image_ids
-from .loaders import as_loader, check_total, inner_loader, read_batches, shuffle_cause
+from .loaders import as_loader, check_total, inner_loader, lists_pictures, read_batches, shuffle_cause
 from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
 from .shards import check_distinct, check_sampler, refuse_shards
 from .streams import each_once
 
-# %% ../../nbs/data/items.ipynb #7e98c344
+# %% ../../nbs/data/items.ipynb #35652906
 Batches = Iterator[tuple[Sequence[int], Batch]]  # each with the indices of its items
 
 class Items:
@@ -29,9 +29,10 @@ class Items:
     plan: Plan | None = None
     shuffled = False
     _ids: Sequence[ImageId] | None = None
+    _lists_pictures: bool | None = None
 
     def __init__(self, dl: Any, split: Split = split_batch, item: str = 'image', as_they_come: bool = False) -> None:
-        self.split, self.item = SteadySplit(split), item
+        self._split, self.item = SteadySplit(split), item
         self.loader = as_loader(dl)
         self.source = inner_loader(self.loader)
         refuse_shards(self.source, item)
@@ -55,6 +56,13 @@ class Items:
         "How the items are prepared, as one line, if that is known."
         steps = describe_transform(self.source), getattr(self.loader, 'tokenized_by', None)
         return ', '.join(filter(None, steps)) or None
+
+    def split(self, raw: Any, n_inputs: int) -> tuple[Inputs, Any]:
+        "The inputs and the labels in a batch of the loader."
+        pictures = bare_pictures(raw)
+        if self._lists_pictures is None: self._lists_pictures = bool(pictures) and lists_pictures(self.source, pictures)
+        if pictures and self._lists_pictures: return (PerItem(pictures),), None
+        return self._split(raw, n_inputs)
 
     def ids(self, indices: Sequence[int]) -> list[ImageId]:
         return list(indices) if self._ids is None else [self._ids[index] for index in indices]

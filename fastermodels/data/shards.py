@@ -22,17 +22,25 @@ from ..core.messages import first_few, warn
 from .datasets import ImageId, image_ids, origins
 from .plans import draw_plan
 
-# %% ../../nbs/data/shards.ipynb #1cb4de6a
+# %% ../../nbs/data/shards.ipynb #1dffc816
 def _attributes(part: Any) -> dict[str, Any]: return getattr(part, '__dict__', {})
 
 def _is_fastai(value: Any) -> bool: return 'fake_l' in _attributes(value)
 def _is_torch_iterator(value: Any) -> bool: return '_index_sampler' in _attributes(value)
 
+def _variables(generator: Any) -> dict[str, Any]:
+    "The locals of `generator`, or else the loaders among the globals that it names."
+    own = getgeneratorlocals(generator)
+    has_source = any(isinstance(value, (DataLoader, Iterator)) or _is_fastai(value) for value in own.values())
+    if has_source or generator.gi_frame is None: return own
+    named = {name: generator.gi_frame.f_globals.get(name) for name in generator.gi_code.co_names}
+    return own | {name: value for name, value in named.items() if isinstance(value, DataLoader)}
+
 def _held(wrapper: Any) -> list[Any]:
     "The loaders in `wrapper`, or else its iterators."
     if issubclass(type(wrapper), DataLoader) or _is_torch_iterator(wrapper): return []
     if isinstance(wrapper, map): return list(wrapper.__reduce__()[1][1:])
-    named = getgeneratorlocals(wrapper) if isgenerator(wrapper) else _attributes(wrapper)
+    named = _variables(wrapper) if isgenerator(wrapper) else _attributes(wrapper)
     loaders = [value for name, value in named.items() if name in ('self', 'iterable') or isinstance(value, DataLoader) or _is_fastai(value)]
     if loaders or _is_fastai(wrapper): return loaders
     return [value for value in named.values() if isgenerator(value) or _is_torch_iterator(value)]

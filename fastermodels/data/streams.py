@@ -119,7 +119,15 @@ def _from_workers(batches: Iterator[Batch], loader: Any, item: str) -> Iterator[
     multiples = all(count % max(_workers(loader), 1) == 0 for count in labels.values())
     if multiples or _stated_length(loader) not in (None, len(seen)): recount(loader, item)
 
-# %% ../../nbs/data/streams.ipynb #59a7840a
+# %% ../../nbs/data/streams.ipynb #3564e5f9
+_MOST_WORKERS = 64
+
+def _may_be_echoes(runs: list[int]) -> bool:
+    "Whether workers could give equal batches in `runs` of these lengths, of which the last goes on."
+    first, current = runs[0], runs[-1]
+    if len(runs) == 1: return first <= _MOST_WORKERS
+    return first > 1 and runs[-2] == first and current <= first
+
 def _without_echoes(batches: Iterator[Batch], item: str) -> Iterator[Batch]:
     runs: list[int] = []
     last_marks, last_array = None, None
@@ -128,11 +136,11 @@ def _without_echoes(batches: Iterator[Batch], item: str) -> Iterator[Batch]:
         array: Any = next(iter(arrays_in(batch.inputs)), [])  # workers never give the same object twice
         if marks == last_marks: runs[-1] += 1
         else: runs.append(1)
-        ended, varied = runs[:-1], len(runs) > 1 or 2 * len(set(marks)) > len(batch) > 1
-        broken = array is last_array or not varied or runs[0] > 64 or (ended and not 1 < runs[0] == ended[-1] >= runs[-1])
+        mostly_distinct = len(batch) > 1 and len(set(marks)) > len(batch) / 2
+        is_suspect = array is not last_array and (mostly_distinct or len(runs) > 1) and _may_be_echoes(runs)
         last_marks, last_array = marks, array
         yield batch
-        if broken:
+        if not is_suspect:
             del array, last_array
             yield from batches
             return

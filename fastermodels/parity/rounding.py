@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WOBBLES', 'Run', 'nudged_probes', 'step_of', 'wobbles_of', 'Judged', 'with_wobble', 'blind_spots']
 
-# %% ../../nbs/parity/rounding.ipynb #147a06cf
+# %% ../../nbs/parity/rounding.ipynb #94698802
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,15 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from .deviation import Deviation, Outputs, deviation
-from .probes import Probe
+from .probes import Probe, textured
 from ..runtimes.protocol import Spec, plain_outputs
 
-# %% ../../nbs/parity/rounding.ipynb #bc1cc5e9
+# %% ../../nbs/parity/rounding.ipynb #33b297b2
 def _is_stepped(array: np.ndarray, spec: Spec | None) -> bool:
     return array.dtype.kind in 'iu' and (array.itemsize == 1 or bool(spec and spec.grid))
 
 def _nudged(array: np.ndarray, spec: Spec, rng: np.random.Generator) -> np.ndarray:
     noise = rng.uniform(-1, 1, array.shape)
+    if np.array_equal(array, textured(array)): noise = textured(noise)  # every tile is rounded alike, so the errors do not average out
     if _is_stepped(array, spec):
         ends = np.iinfo(array.dtype)
         return np.asarray(np.clip(array + np.rint(noise), ends.min, ends.max), array.dtype)

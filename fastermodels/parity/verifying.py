@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Verification', 'verify_backend']
 
-# %% ../../nbs/parity/verifying.ipynb #60745c12
+# %% ../../nbs/parity/verifying.ipynb #4b6504d0
 import math, warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -16,7 +16,7 @@ import numpy as np
 from ..core.display import Shown, Table, strict_json
 from ..core.messages import FastermodelsWarning, not_negative, one_line, warn, whole_number
 from .deviation import Outputs, deviations
-from .naming import by_name, in_order, keys_for
+from .naming import by_name, in_order, keys_for, keys_needed
 from .probes import ModelFailed, Probe, Uncheckable, answers, fixed_specs, loading, model_errors, probe_sets, specs_of
 from .rounding import WOBBLES, Judged, Run, blind_spots, nudged_probes, with_wobble, wobbles_of
 from ..runtimes.protocol import NoReference, Runner, Spec, UnknownAccelerator
@@ -155,13 +155,13 @@ def _with_precision(result: Verification, reference: Runner, backend: Runner, pr
     if overflow: warn(overflow)
     return replace(result, precision_note=theirs or f'Of the reference: {ours}', overflow=overflow)
 
-# %% ../../nbs/parity/verifying.ipynb #d27fd050
+# %% ../../nbs/parity/verifying.ipynb #08a213d2
 def _checked(result: Verification, reference: Runner, backend: Runner, inputs: list[Any], count: int, may_widen: bool) -> Verification:
     keys = next((keys_for(reference, probe) for probe in inputs if isinstance(probe, Mapping)), [])
     own = [in_order(probe, keys) for probe in inputs]
     specs = specs_of(own[0], reference.input_specs) if own else fixed_specs(reference, backend)
     ours = by_name(reference, keys, is_reference=True) if reference.input_specs is None else reference
-    theirs = by_name(backend, keys)
+    theirs = by_name(backend, keys or keys_needed(reference, backend))
     probes, expected = _expected(ours, specs, own, count)
     runs = _runs(ours, theirs, probes, expected)
     judged = [Judged(*found, tolerance=result.tolerance) for found in deviations(runs)]

@@ -52,7 +52,7 @@ def read_row(fields: Mapping[str, Any], where: str) -> Row:
     if row.reply is None and not row.error: raise ValueError(f"{where} has no 'reply' as a string, and no 'error'.")
     return row
 
-# %% ../../nbs/prompt_suite/rows.ipynb #02206b95
+# %% ../../nbs/prompt_suite/rows.ipynb #7bab9daa
 def _unchecked(row: Row, case: TextCase) -> str | None:
     "Which check cannot be made on `row`, and the fix."
     from_server = is_url(row.model)
@@ -60,6 +60,8 @@ def _unchecked(row: Row, case: TextCase) -> str | None:
         special = next((text for text in case.must_not_contain if re.search(r'^[<\[|]|[>\]|]$', text)), None)
         if special and row.hidden_tokens:
             return f'tokens are missing from the text, and one may be {brief(special)}. Have the server show special tokens (--special)'
+        if special and not row.prompt_tokens:
+            return f'the server may have stripped {brief(special)}, and does not count its tokens. Have it report its usage'
         if special: return f"the server may have stripped {brief(special)}. Run anew with the model's tokenizer (tokenizer=, --tokenizer)"
     if from_server and case.prompt_tokens and not row.prompt_tokens:
         return "the server does not count the prompt's tokens, so it may have clipped them. Have it report its usage"

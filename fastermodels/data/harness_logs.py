@@ -143,7 +143,7 @@ def _check_reading(log: Path, task: str, result: tuple[str, str], mean: float, h
         warn(f"'{log}': the mean of {metric!r} is {mean:.6g}, but the harness reported {reported:.6g}. Either the log is not whole, or the "
              'task does not take a mean. The verdict is on the mean.')
 
-# %% ../../nbs/data/harness_logs.ipynb #26a86abc
+# %% ../../nbs/data/harness_logs.ipynb #805f223d
 class Samples(NamedTuple):
     "One entry per document."
     metric: str
@@ -173,4 +173,6 @@ def read_samples(path: PathLike, metric: str | None = None, higher_is_better: bo
         own = {f'{task}/{document}' if task else document: (line.scores[name], line) for document, line in lines}
         _check_reading(file, task, result, float(np.array([score for score, _ in own.values()]).mean()), higher_is_better)
         scored.update(own.items())
-    return _samples(metric or name, scored)
+    samples = _samples(metric or name, scored)
+    samples.marks['metric'] = np.full(len(scored), zlib.crc32(ascii(name).encode()), np.uint32)
+    return samples

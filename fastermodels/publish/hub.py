@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OPTIONAL', 'is_hub_id', 'download', 'upload']
 
-# %% ../../nbs/publish/hub.ipynb #75da4c98
+# %% ../../nbs/publish/hub.ipynb #9fc3c9ca
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +17,7 @@ from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
 from ..core.files import PathLike
 from ..core.messages import brief, one_line, warn
-from .cards import card_to_rewrite, other_results, parts_of, read_card
+from .cards import END, START, card_to_rewrite, other_results, parts_of, read_card
 from ..runtimes.artifacts import CARD, LENGTH_PROBE, LOG, MANIFEST, PLOT, RECORD, TWIN, Manifest, whole_artifact
 from ..runtimes.registry import format_named
 
@@ -98,6 +98,11 @@ def _merged_log(ours: Path, theirs: Path) -> bytes:
     lines = [line for log in (theirs, ours) for line in log.read_bytes().splitlines()]
     return b''.join(line + b'\n' for line in dict.fromkeys(lines))
 
+# %% ../../nbs/publish/hub.ipynb #c8c9af7d
+def _loading_from(repo_id: str, card: bytes) -> bytes:
+    example = rf"({re.escape(START)}.*?FasterModel\.from_pretrained\(')[^']*(?='.*{re.escape(END)})"
+    return re.sub(example.encode(), lambda found: found[1] + repo_id.encode(), card, flags=re.S)
+
 # %% ../../nbs/publish/hub.ipynb #b6644c65
 def _old_files(manifest: Path | None) -> set[str]:
     "The files that an artifact with this `manifest` may have, apart from its card and its log."
@@ -108,7 +113,7 @@ def _old_files(manifest: Path | None) -> set[str]:
         warn(f'The manifest on the Hub cannot be read, so an older model file may stay beside the new one. {error}')
         return fixed
 
-# %% ../../nbs/publish/hub.ipynb #5f58a593
+# %% ../../nbs/publish/hub.ipynb #fbff0010
 def upload(folder: Path, repo_id: str, private: bool | None, token: str | None) -> str:
     "Commit the artifact in `folder` to `repo_id`, in place of any that is there, and give the commit's URL."
     names = [MANIFEST, *whole_artifact(folder).files, *(name for name in OPTIONAL if (folder/name).is_file())]
@@ -117,7 +122,8 @@ def upload(folder: Path, repo_id: str, private: bool | None, token: str | None) 
     repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
     with TemporaryDirectory() as cache:
         manifest, card, log = there = [_fetch_if_there(repo_id, name, token=token, cache_dir=cache) for name in (MANIFEST, CARD, LOG)]
-        if card: contents[CARD] = _merged_card(folder/CARD, card)
+        if card: contents[CARD] = _loading_from(repo_id, _merged_card(folder/CARD, card))
+        elif CARD in contents: contents[CARD] = _loading_from(repo_id, (folder/CARD).read_bytes())
         if log and LOG in contents: contents[LOG] = _merged_log(folder/LOG, log)
         stale = [name for name in sorted(_old_files(manifest) - set(names)) if api.file_exists(repo_id, name)]
     changes: list[hub.CommitOperation] = [hub.CommitOperationAdd(name, content) for name, content in contents.items()]

@@ -86,7 +86,7 @@ def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, 
     if has_record or (old/CARD).is_file(): carry_card(old, stage, options)
     if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
 
-# %% ../../nbs/publish/model.ipynb #83ee8de9
+# %% ../../nbs/publish/model.ipynb #e1df4b0d
 class FasterModel(torch.nn.Module, Wrapper):
     "A model of any runtime, in eval mode and for any batch size."
     class_names: list[str] | None
@@ -115,8 +115,18 @@ class FasterModel(torch.nn.Module, Wrapper):
         self._folder: Path | None = None  # of the artifact that was last saved or loaded
         self._saved_names: list[str] = []  # of the inputs of a model that was loaded
 
-    def _inside(self) -> Any: return self._first if self._first.model is self.model else self.model
-    def _runner(self) -> Runner: return claim_of(self).open()
+    def _held(self) -> Any: return self._first if self._first.model is self.model else self.model
+    def _runner(self) -> Runner: return claim_of(self._held()).open()
+
+    def _inside(self) -> Any:
+        self._warn_of_additions()
+        return self._held()
+
+    def _warn_of_additions(self) -> None:
+        has_own_forward = getattr(self.forward, '__func__', None) is not FasterModel.forward
+        if has_own_forward or self._forward_pre_hooks or self._forward_hooks:
+            warn('This FasterModel has a hook or a `forward` of its own, which is left out: only the model inside is measured and saved. '
+                 'If it changes the answers, make it part of that model.')
 
     def _own_folder(self) -> Path | None:
         "`_folder`, while that holds this model."
@@ -147,6 +157,7 @@ class FasterModel(torch.nn.Module, Wrapper):
     ) -> Path:
         "Write the artifact, after checking that the file answers as the model does and that `comparison` measured it."
         if unknown := set(card) - set(CARD_OPTIONS): raise TypeError(f'{min(unknown)}= is not one of the options {CARD_OPTIONS}.')
+        self._warn_of_additions()
         target = old = Path(folder).expanduser().resolve()
         own = self._own_folder() if comparison is None else None
         if own and (manifest := Manifest.read(own)).candidate is not None:

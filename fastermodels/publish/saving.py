@@ -140,19 +140,22 @@ def _second_probe(check: _FileCheck, probe: Probe, lengths: list[Length]) -> tup
         answers.append(answer)
     return answers[0], True
 
-# %% ../../nbs/publish/saving.ipynb #ad212711
+# %% ../../nbs/publish/saving.ipynb #793564d1
 def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Evaluation:
     "The evaluation of the candidate `name`, if that is of the model with this `fingerprint`."
     record = proof_of(comparison, name).record
     measured = record.fingerprint
     if measured is None:
         warn(f'Candidate {name!r} was measured through a function or a table, so the gate cannot tell that it is this model.')
+    elif fingerprint is None:
+        raise ValueError(f'This model cannot be told to be candidate {name!r}: the files that it was loaded from have changed or are '
+                         'gone. Load it again, and compare that.')
     elif not same_model(measured, fingerprint):
-        if first_scheme(measured) == first_scheme(fingerprint or ''):
+        if first_scheme(measured) == first_scheme(fingerprint):
             raise ValueError(f'Candidate {name!r} is another model than this one: it has the same weights, but other code, attributes or '
                              "hooks, or was compared under another version of Python or of the model's library. Compare this very model.")
         raise ValueError(f'Candidate {name!r} is another model than this one, or the model has changed since. Compare this very model.')
-    elif scheme_of(measured) != scheme_of(fingerprint or ''):
+    elif scheme_of(measured) != scheme_of(fingerprint):
         warn(f"The record of candidate {name!r} covers the model's weights but not its code, so the gate can only tell that it is this "
              'model if it is given the data. Compare it again.')
     return record

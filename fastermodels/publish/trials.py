@@ -34,7 +34,7 @@ def guarded(runner: Runner) -> Runner:
 def _outputs(runner: Runner, inputs: Inputs, n: int) -> list[np.ndarray]:
     with runner.fresh_state(): return all_outputs(runner, inputs, n)
 
-# %% ../../nbs/publish/trials.ipynb #f8107515
+# %% ../../nbs/publish/trials.ipynb #5ca27937
 def _item_axis(batch: np.ndarray, alone: np.ndarray, n: int) -> int | None:
     axes = [axis for axis in range(min(batch.ndim, alone.ndim)) if (batch.shape[axis], alone.shape[axis]) == (n, 1)]
     return axes[0] if axes else None
@@ -48,16 +48,36 @@ def _item_axes(runner: Runner, probe: Probe) -> tuple[list[np.ndarray], list[np.
 def _of_item(outputs: Sequence[np.ndarray], axes: Sequence[int | None], item: int) -> list[np.ndarray]:
     return [output.take([item], axis) for output, axis in zip(outputs, axes, strict=False) if axis is not None]
 
-def alone_deviation(runner: Runner, probe: Probe) -> float | None:
-    "How far the first item on its own is from the same item in the probe, as a share of its outputs' range."
-    batch, alone, axes = _item_axes(runner, probe)
-    return worst_deviation(_of_item(batch, axes, 0), _of_item(alone, axes, 0)) if _of_item(batch, axes, 0) else None
+def _moved(batch: Sequence[np.ndarray], axes: Sequence[int | None], item: int, answer: Sequence[np.ndarray]) -> float:
+    "How far `answer` is from the row `item` of `batch`, as a share of the range of all rows."
+    wholes = [output for output, axis in zip(batch, axes, strict=True) if axis is not None]
+    expected = [np.append(whole, row) for whole, row in zip(wholes, _of_item(batch, axes, item), strict=True)]
+    return worst_deviation(expected, [np.append(whole, row) for whole, row in zip(wholes, answer, strict=False)])
 
-# %% ../../nbs/publish/trials.ipynb #70cdd091
+def alone_deviation(runner: Runner, probe: Probe) -> float | None:
+    "How far an item on its own is from the same item in the probe, as a share of the outputs' range."
+    batch, first, axes = _item_axes(runner, probe)
+    if not _of_item(batch, axes, 0): return None
+    last = _outputs(runner, take_rows(probe.inputs, slice(probe.n - 1, None), probe.n), 1)
+    alone = {0: first, probe.n - 1: last}
+    return max(_moved(batch, axes, item, _of_item(outputs, axes, 0)) for item, outputs in alone.items())
+
+# %% ../../nbs/publish/trials.ipynb #ba1e5230
+def _is_ids(array: np.ndarray) -> bool: return array.dtype.kind in 'iu' and array.itemsize > 1 and array.ndim == 2 and array.shape[1] > 1
+
+def _other_padding(mask: np.ndarray) -> np.ndarray:
+    "Full rows are half padded, and all others are filled."
+    other = np.ones_like(mask)
+    other[mask.all(1), (mask.shape[1] + 1) // 2:] = 0
+    return other
+
 def _other_values(values: np.ndarray) -> np.ndarray:
     if values.dtype.kind == 'f': return (3 * values + 1).astype(values.dtype)
+    if values.ndim == 2 and values.shape[1] > 1 and np.isin(values, (0, 1)).all(): return _other_padding(values)
     if values.dtype.kind == 'b': return ~values
-    return values // 2 if values.any() else values + 1
+    others = values // 2 if values.any() else values + 1
+    if _is_ids(values) and values.shape[1] > 2: others[:, [0, -1]] = values[:, [0, -1]]  # a text's start and end marks stay
+    return others
 
 def _with_other_rows(changed: np.ndarray, item: int, array: np.ndarray) -> np.ndarray:
     if array is not changed: return array
@@ -71,7 +91,7 @@ def _neighbourhoods(probe: Probe, item: int) -> Iterator[Inputs]:
     if any((array != array[item]).any() for array in per_item): yield take_rows(probe.inputs, np.full(probe.n, item), probe.n)
     for array in per_item: yield map_arrays(partial(_with_other_rows, array, item), probe.inputs)
 
-# %% ../../nbs/publish/trials.ipynb #8e2860ea
+# %% ../../nbs/publish/trials.ipynb #88a01b72
 def neighbour_deviation(runner: Runner, probe: Probe) -> float | None:
     "How far an item's outputs move when only the other items change, as a share of their range."
     if runner.limits.most == 1: return 0.0
@@ -81,12 +101,10 @@ def neighbour_deviation(runner: Runner, probe: Probe) -> float | None:
     for item in sorted({0, 1, probe.n - 1}):
         for inputs in _neighbourhoods(probe, item):
             with suppress(CannotRun):
-                found.append(worst_deviation(_of_item(batch, axes, item), _of_item(_outputs(runner, inputs, probe.n), axes, item)))
+                found.append(_moved(batch, axes, item, _of_item(_outputs(runner, inputs, probe.n), axes, item)))
     return max(found, default=None)
 
-# %% ../../nbs/publish/trials.ipynb #08a8a72e
-def _is_ids(array: np.ndarray) -> bool: return array.dtype.kind in 'iu' and array.itemsize > 1 and array.ndim == 2 and array.shape[1] > 1
-
+# %% ../../nbs/publish/trials.ipynb #a96c0a7f
 def length_of(probe: Probe) -> int | None:
     "The length of the texts in `probe`, if it holds any."
     return next((array.shape[1] for array in arrays_in(probe.inputs) if _is_ids(array)), None)

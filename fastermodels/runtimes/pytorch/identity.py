@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['torch_fingerprint']
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #f6b369cf
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #1812a05c
 import operator, os, re
 from argparse import Namespace
 from collections import deque
@@ -23,8 +23,8 @@ from torch import fx, nn
 
 from .bytecode import Uses, code_digest, origin_of, uses_of, without_devices
 from .programs import GUARDS, fx_steps, script_steps
-from .reach import (BOOKKEEPING, attributes_of, bases_of, class_uses, constructor_of, functions_in,
-                                                 is_operator, model_hooks, module_members, outer_variables, wrapped_by)
+from .reach import (BOOKKEEPING, as_switched, attributes_of, bases_of, class_uses, constructor_of,
+                                                 functions_in, is_operator, model_hooks, module_members, outer_variables, wrapped_by)
 from .state import (is_subclass, layers_and_tensors, plain_parts, script_attributes, tensor_bytes,
                                                  without_addresses)
 
@@ -48,7 +48,7 @@ def _array_digest(array: torch.Tensor | np.ndarray) -> str:
         if not part.is_meta: digest.update(tensor_bytes(part))
     return digest.hexdigest()
 
-# %% ../../../nbs/runtimes/pytorch/identity.ipynb #d4720e73
+# %% ../../../nbs/runtimes/pytorch/identity.ipynb #78344a51
 def _saves_all(module: nn.Module) -> bool:
     is_stock = all(getattr(type(module), name) is getattr(nn.Module, name) for name in ('state_dict', '_save_to_state_dict'))
     return is_stock and not module._state_dict_hooks
@@ -125,7 +125,7 @@ class _Walk:
 
     def settings(self, value: Any, hooks: Collection[Any] = ()) -> list[tuple[str, Any]]:
         "The attributes of `value` that its answer may depend on."
-        uses = self.uses(type(value))
+        uses = as_switched(self.uses(type(value)), value, self.called)
         writers = [uses, *(uses_of(function.__code__) for hook in hooks for function in functions_in(hook))]
         origin = origin_of(type(value))
         by_any_name = origin != 'installed' and bool(self.called & {'getattr', 'vars', '__dict__'})

@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['BOOKKEEPING', 'wrapped_by', 'functions_in', 'module_members', 'outer_variables', 'bases_of', 'is_operator',
-           'constructor_of', 'attributes_of', 'model_hooks', 'class_uses']
+           'constructor_of', 'attributes_of', 'model_hooks', 'class_uses', 'as_switched']
 
-# %% ../../../nbs/runtimes/pytorch/reach.ipynb #768dfe46
+# %% ../../../nbs/runtimes/pytorch/reach.ipynb #c8d6a278
 import os, sys, weakref
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial, partialmethod
 from numbers import Number
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
@@ -16,8 +17,9 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch.nn.utils import parametrize
 
-from .bytecode import Uses, origin_of, uses_of
+from .bytecode import Switches, Uses, origin_of, uses_of
 
 # %% ../../../nbs/runtimes/pytorch/reach.ipynb #c198ff1d
 def wrapped_by(value: Any) -> list[Any] | None:
@@ -45,7 +47,7 @@ def functions_in(value: Any) -> Iterator[FunctionType]:
     for inner in (wrapped_by(value) or [getattr(value, '__dict__', {}).get('__wrapped__')])[:1]:
         if inner is not None: yield from functions_in(inner)
 
-# %% ../../../nbs/runtimes/pytorch/reach.ipynb #886ca0f0
+# %% ../../../nbs/runtimes/pytorch/reach.ipynb #b54b9e20
 def _is_followed(value: Any, function: FunctionType) -> bool:
     origin = origin_of(function)
     if origin == 'own' or isinstance(value, ModuleType): return True
@@ -69,7 +71,8 @@ def outer_variables(function: FunctionType) -> Iterator[tuple[str, Any]]:
     "The variables outside `function` that its answer may depend on."
     uses = uses_of(function.__code__)
     outer = [(name, function.__globals__[name]) for name in sorted(uses.variables & function.__globals__.keys())]
-    outer = [*(pair for pair in outer if _is_followed(pair[1], function)), *_closure(function)]
+    outer = [(name, value) for name, value in outer if _is_followed(value, function)]
+    if function.__module__ != parametrize.__name__: outer += _closure(function)  # there, that of a copy holds the original layer
     for name, value in outer:
         if name == '__class__' or uses.is_state(name, value, is_variable=True): continue
         if isinstance(value, ModuleType): yield from ((name, value.__name__), *module_members(value, uses.reads))
@@ -78,7 +81,7 @@ def outer_variables(function: FunctionType) -> Iterator[tuple[str, Any]]:
     for name in sorted(uses.imports & sys.modules.keys()): yield from module_members(sys.modules[name], uses.reads)
     if uses.reads & {'environ', 'getenv'}: yield from ((name, os.environ.get(name)) for name in sorted(uses.reads))
 
-# %% ../../../nbs/runtimes/pytorch/reach.ipynb #a1e9a004
+# %% ../../../nbs/runtimes/pytorch/reach.ipynb #3d41957a
 BOOKKEEPING = {*vars(nn.Module()), '_compiled_call_impl', 'name_or_path', '_name_or_path', '_commit_hash', 'architectures',
                 'transformers_version', 'id2label', 'label2id', '_output_capturing_hooks_installed'}
 _NOT_CALLED = {'__init__', '__post_init__', '__new__', '__del__', '__repr__', '__str__', '__eq__', '__setattr__', '__getstate__',
@@ -92,12 +95,21 @@ def is_operator(name: str, member: Any) -> bool:
 
 def constructor_of(kind: Any) -> Any: return kind.__init__ if origin_of(kind) == 'own' else None
 
+def _as_reloaded(value: Any) -> Any:
+    if type(value) is dict: return {key: _as_reloaded(value[key]) for key in sorted(value, key=str)}
+    return list(map(_as_reloaded, value)) if type(value) in (list, tuple) else value
+
+def _options_of(config: Any, own: dict[str, Any]) -> dict[str, Any]:
+    "The `own` attributes of a transformers `config`, in a form that saving and loading it keeps."
+    own = {'model_type': getattr(config, 'model_type', None)} | own
+    return {name: _as_reloaded(one) for name, one in own.items() if name not in ('dtype', 'torch_dtype')}
+
 def attributes_of(value: Any) -> dict[str, Any]:
     slots = [name for base in type(value).__mro__ for name in vars(base).get('__slots__', ()) if not name.startswith('__')]
     own = {name: getattr(value, name, None) for name in slots} | getattr(value, '__dict__', {})
     parameters = value._parameters if isinstance(value, nn.Module) else ()
     made = {source.rpartition('_')[0] for source in parameters if source.endswith(('_orig', '_g'))}
-    if '_name_or_path' in own: made |= {'dtype', 'torch_dtype'}
+    if '_name_or_path' in own: own = _options_of(value, own)
     names = sorted(own.keys() - BOOKKEEPING - made)
     return {name: own[name] for name in names if not any(type(vars(base).get(name)) is cached_property for base in type(value).__mro__)}
 
@@ -106,13 +118,24 @@ def model_hooks(before: Mapping[int, Any], after: Mapping[int, Any]) -> list[lis
     watchers = ('fastermodels.', 'transformers.utils.output_capturing', 'torch.export.')
     return [[hook for hook in hooks.values() if not str(getattr(hook, '__module__', '')).startswith(watchers)] for hooks in (before, after)]
 
-def class_uses(kind: type, called: Collection[str]) -> Uses:
+def class_uses(kind: type, called: Collection[str], switches: Switches = ()) -> Uses:
     "The names in the `called` methods of a class, and in those that they call."
     uses, names, done = Uses(), set(called), set[str]()
     while new := names - done:
         done |= new
         members = [vars(base)[name] for base in bases_of(kind) for name in new & vars(base).keys() - {'__init__'}]
         for member in members:
-            for function in functions_in(member): uses.add(uses_of(function.__code__))
+            for function in functions_in(member): uses.add(uses_of(function.__code__, switches))
         names |= uses.reads
     return uses
+
+# %% ../../../nbs/runtimes/pytorch/reach.ipynb #3c51c4b7
+def as_switched(uses: Uses, value: Any, called: set[str]) -> Uses:
+    "The `uses` of the class of `value`, without the caches that this object only reads."
+    own = getattr(value, '__dict__', {})
+    if not uses.caches & uses.reads & own.keys(): return uses
+    written = uses.caches | uses.logs
+    switches = tuple((name, one) for name, one in own.items() if type(one) in (bool, int, str) and name not in written)
+    switched_off = uses.reads - class_uses(type(value), called, switches).reads
+    running = class_uses(type(value), called - switched_off | {'forward', '__call__'}, switches)
+    return replace(uses, caches=uses.caches - (running.reads - running.caches))

@@ -5187,6 +5187,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'fastermodels/tasks/metric.py'),
                                            'fastermodels.tasks.metric._Scores': ( 'tasks/metric.html#_scores',
                                                                                   'fastermodels/tasks/metric.py'),
+                                           'fastermodels.tasks.metric._Scores.adopted': ( 'tasks/metric.html#_scores.adopted',
+                                                                                          'fastermodels/tasks/metric.py'),
                                            'fastermodels.tasks.metric._Scores.align': ( 'tasks/metric.html#_scores.align',
                                                                                         'fastermodels/tasks/metric.py'),
                                            'fastermodels.tasks.metric._Scores.answer_text': ( 'tasks/metric.html#_scores.answer_text',

@@ -73,7 +73,7 @@ def record_doubts(who: str, record: Record) -> Iterator[str]:
     yield from record.task.doubts(who, record)
     for caution in cautions(record): yield f'{who}: {caution}'
 
-# %% ../../nbs/results/evaluation.ipynb #62374af9
+# %% ../../nbs/results/evaluation.ipynb #9a0666ba
 MISSING = 'n/a'
 
 def score_cells(record: Record, interval_heading: str, alpha: float = ALPHA) -> dict[str, str]:
@@ -93,7 +93,7 @@ def _table(record: Record) -> Table:
     for figure, value in task.figures(record).items():
         if value is not None and task.is_telling(figure, record): cells[figure.heading] = figure.text(value)
     notes = [f'Stopped early, in a set of {record.offered}.'] if record.stopped else []
-    if task.metric.key in record.notes: notes.append(record.notes[task.metric.key])
+    if 'accuracy' in record.notes: notes.append(record.notes['accuracy'])
     if not record.estimate.method: notes.append(f'It is held against itself, on {record.n:,} {task.item}s. Pass it to `compare`.')
     return Table(list(cells), [list(cells.values())], notes=[*notes, *cautions(record)])
 

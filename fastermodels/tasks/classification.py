@@ -70,7 +70,7 @@ def check_outputs(outputs: Outputs, names: Collection[str]) -> None:
     if wrong := [kind for kind in by_name.values() if kind not in (*KINDS, 'auto')]:
         raise ValueError(f"outputs must be 'auto', 'logits' or 'probabilities', or a dict of those by name, not {wrong[0]!r}.")
 
-# %% ../../nbs/tasks/classification.ipynb #6f2bf2eb
+# %% ../../nbs/tasks/classification.ipynb #40a8bc49
 @dataclass(frozen=True)
 class _ScoringClasses(Collecting):
     classes: Classes = None
@@ -96,7 +96,7 @@ class _ScoringClasses(Collecting):
     def score(self, outputs: ClassOutputs, batch: Batch) -> Columns:
         columns = outputs.columns() | {'width': np.full(len(batch), self.head.width or 0, np.int32)}
         if batch.labels is not None: columns['targets'] = self.head.targets(batch, outputs.choices)
-        elif outputs.float_scores is not None: columns['vector_like'] = looks_like_embedding(outputs.float_scores)
+        elif outputs.float_scores is not None: self.head.vector_like.update(looks_like_embedding(outputs.float_scores).tolist())
         return columns
 
     def contrast(self, reference_outputs: ClassOutputs, outputs: ClassOutputs) -> Columns:
@@ -115,7 +115,7 @@ def warn_if_labels_look_local(head: Head, predicted: Counter[int], largest_label
         warn(f'The labels go up to {largest_label}, but {beyond:,} of {n:,} predictions are higher classes. If the data set '
              "numbers its own classes, set `dataset.classes` and pass classes=[the model's names]; if not, pass classes='as_is'.")
 
-# %% ../../nbs/tasks/classification.ipynb #74fd04d7
+# %% ../../nbs/tasks/classification.ipynb #1a69d41e
 class _CollectingClasses(_ScoringClasses):
     def change_between(self, first: Columns, later: Columns) -> str | None:
         other_width = first['width'][0] != later['width'][0]
@@ -134,11 +134,12 @@ class _CollectingClasses(_ScoringClasses):
 
     def notes(self, columns: Columns) -> dict[str, str]:
         is_said_to_classify = self.stated or self.head.given_names or self.head.own_names
-        return {'outputs': EMBEDDING_NOTE} if not is_said_to_classify and np.mean(columns.get('vector_like', 0)) > 0.6 else {}
+        rows = self.head.vector_like
+        return {'outputs': EMBEDDING_NOTE} if not is_said_to_classify and rows[True] > 0.6 * rows.total() else {}
 
     def finish(self, columns: Columns) -> tuple[Columns, dict[str, Any]]:
         width = int(columns['width'][0]) or None
-        kept = {name: column for name, column in columns.items() if name not in ('width', 'looks', 'kl', 'vector_like')}
+        kept = {name: column for name, column in columns.items() if name not in ('width', 'looks', 'kl')}
         return kept, {'class_names': self.head.class_names(width, 'targets' in columns), 'width': width}
 
     def contrasted(self, columns: Columns, reference: Self, reference_columns: Columns) -> Figures:

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['find_logits', 'rival_widths', 'as_rows', 'Choices', 'read_choices', 'Head', 'read_calls']
 
-# %% ../../nbs/tasks/logits.ipynb #b7130894
+# %% ../../nbs/tasks/logits.ipynb #7faf5343
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Number
 from typing import Any
@@ -112,7 +113,7 @@ def read_choices(rows: np.ndarray, batch: Batch, threshold: float | None = None)
                          f'Return one class id per {batch.item}, or the logits as floats.')
     return Choices(rows.argmax(1).astype(np.int64), rows, rows.shape[1])
 
-# %% ../../nbs/tasks/logits.ipynb #d5795714
+# %% ../../nbs/tasks/logits.ipynb #2c2e729c
 @dataclass
 class Head:
     "The last layer of one model, as seen on the data of `source`."
@@ -122,6 +123,7 @@ class Head:
     own_names: Sequence[str] | None = None  # what the model itself calls its classes
     width: int | None = None                # once it is known
     has_run: bool = False
+    vector_like: Counter[bool] = field(default_factory=Counter)  # its unlabelled rows, by whether they look like embeddings
 
     def __post_init__(self) -> None:
         self.given_names = model_classes(self.classes)

@@ -100,7 +100,7 @@ def _name_of(fn: Any) -> str:
     name = getattr(fn, '__name__', '')
     return name if name.isidentifier() else UNNAMED
 
-# %% ../../nbs/tasks/metric.ipynb #e1b26022
+# %% ../../nbs/tasks/metric.ipynb #49a10b13
 class _Scores(SavedTask):
     "The judging of scores, which needs no function."
     name = 'metric'
@@ -124,6 +124,10 @@ class _Scores(SavedTask):
     def is_like(self, other: Any) -> bool:
         if not isinstance(other, _Scores) or (self.bounds, self.higher_is_better) != (other.bounds, other.higher_is_better): return False
         return self.label == other.label or UNNAMED in (self.label, other.label)
+
+    def adopted(self, record: Any) -> Any:
+        renamed = super().adopted(record)
+        return record if self.label == UNNAMED else renamed
 
     def align(self, reference: Any, rows: Sequence[int], candidate: Any) -> tuple[Any, Any]:
         ours, theirs = reference.columns.get('target_marks'), candidate.columns.get('target_marks')

@@ -85,7 +85,7 @@ class Origin:
             if _fingerprint(content, self.others) == self.fingerprint: return content
         raise UnknownOrigin('one of its files has been changed or deleted since the session was made')
 
-# %% ../../../nbs/runtimes/onnx/origins.ipynb #78d631a6
+# %% ../../../nbs/runtimes/onnx/origins.ipynb #aa2cda69
 @contextmanager
 def without_fallback(session: InferenceSession) -> Iterator[None]:
     "Leaves the session's own setting as it was."
@@ -104,7 +104,7 @@ def declared_spec(declared: Any) -> Spec:
 
 def _outputs(session: InferenceSession, arrays: Arrays) -> Arrays:
     feed = {declared.name: array for declared, array in zip(session.get_inputs(), arrays, strict=True)}
-    with without_fallback(session): return plain_outputs(session.run(None, feed))
+    with without_fallback(session): return plain_outputs(type(session).run(session, None, feed))  # past any wrapper put on it
 
 # %% ../../../nbs/runtimes/onnx/origins.ipynb #60917549
 DATA_FOLDER = 'session.model_external_initializers_file_folder_path'

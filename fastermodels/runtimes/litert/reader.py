@@ -5,26 +5,25 @@
 # %% auto #0
 __all__ = ['Shape', 'Rule', 'RULES', 'VIEWS', 'has_product', 'LiteReader']
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #bf6fa352
+# %% ../../../nbs/runtimes/litert/reader.ipynb #8ca862dd
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from math import ceil, prod
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Inputs, take_rows
-from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Product, Refusal, RefusedKind, RefusedValue, Step,
-                                         Stored, checking, count_products, graph_per_image, sources_of)
-from .files import LiteFile, bits_of, listed, mapped_folder, name_of, type_name
+from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Product, Refusal, RefusedKind, Step, Stored,
+                                         checking, count_products, graph_per_image, sources_of)
+from .files import LiteFile, bits_of, listed, name_of, type_name
 from .loading import load_litert
-from .roles import called_subgraphs, is_custom
+from .roles import LiteFlow, called_subgraphs, is_custom
 from .runner import litert_runner
 from .unrolling import Unroller
-from .weights import Constants, block_tensors, key_of, stored_tensors
+from .weights import block_tensors, key_of, stored_tensors
 
 # %% ../../../nbs/runtimes/litert/reader.ipynb #57a40dfb
 Shape = Callable[[int], tuple[int, ...]]
@@ -78,7 +77,7 @@ def _counts(file: LiteFile, operator: Any, shape: Shape, tensors: Mapping[int, O
     is_hybrid = weight in ('int2', 'int4', 'int8') and activation == 'float32'
     return {'precision': 'int8' if is_hybrid else activation} | count_products(products, tensors.__getitem__)
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #e0eb5f79
+# %% ../../../nbs/runtimes/litert/reader.ipynb #cc9afa78
 _STEER = ('WHILE', 'IF', 'STABLEHLO_WHILE', 'STABLEHLO_CASE', 'WHERE', 'UNIQUE', 'NON_MAX_SUPPRESSION_V4', 'NON_MAX_SUPPRESSION_V5')
 
 class _Walk:
@@ -90,6 +89,7 @@ class _Walk:
         self.state: list[Stored] = []
         self.sequences: list[tuple[int, ...]] = []
         self.branch: str | None = None
+        self.flow = LiteFlow(file) if file.has_resources else None
         self.tensors = {i: self._given(i, tensor) for i, tensor in enumerate(file.graph.tensors)}
         self.inputs = [self._buffer(i, Origin.INPUT) for i in listed(file.graph.inputs)]
         self.tensors |= {i: Operand(Origin.INPUT, (buffer,)) for i, buffer in zip(listed(file.graph.inputs), self.inputs, strict=True)}
@@ -103,7 +103,7 @@ class _Walk:
         parts = filter(self.file.is_constant, (tensor, *block_tensors(self.file.graph, tensor).values()))
         sources = tuple(self.stored[key_of(part)] for part in parts)
         is_matrix = len(listed(tensor.shape)) > 1
-        is_table = is_matrix and 'float' in type_name(tensor) and not (sources[0].params or tensor.externalBuffer)
+        is_table = is_matrix and 'float' in type_name(tensor) and not sources[0].params
         is_first_state = is_table and not self.file.data(tensor).any()
         return Operand(Origin.MADE if is_first_state else Origin.WEIGHT, sources=sources, from_matrix=is_matrix)
 
@@ -111,8 +111,18 @@ class _Walk:
         tensor, shape = self.file.graph.tensors[index], self.shapes.get(index, ())
         return Buffer(ceil(prod(shape) * bits_of(tensor) / 8), shape, type_name(tensor), origin is Origin.INPUT)
 
+    def _held_weight(self, handle: int) -> Operand | None:
+        "The weight that the variable of this `handle` holds, if it does."
+        if self.flow is None or (place := self.flow.first_values.get(self.flow.variables[0, handle])) is None: return None
+        tensor = self.flow.constants[place]
+        stored = self.stored[key_of(tensor)]
+        return Operand(Origin.WEIGHT, sources=(stored,), from_matrix=len(listed(tensor.shape)) > 1) if stored.params else None
+
     def _add(self, name: str, operator: Any) -> None:
         inputs, outputs = listed(operator.inputs), listed(operator.outputs)
+        if name == 'READ_VARIABLE' and (weight := self._held_weight(inputs[0])):
+            self.tensors[outputs[0]] = weight
+            return
         read = [self.tensors[index] for index in inputs if index >= 0 and name not in ('SHAPE', 'RANK')]
         taken = type_name(self.file.graph.tensors[inputs[0]]) if name == 'DEQUANTIZE' else ''
         integers = taken if 'int' in taken else ''
@@ -121,7 +131,8 @@ class _Walk:
             return
         if name in _STEER: self.branch = self.branch or name
         if 'DIRECTIONAL_SEQUENCE' in name:
-            self.sequences.append(self.shapes[inputs[0]][:2][::1 if operator.builtinOptions.timeMajor else -1])
+            first, second = self.shapes[inputs[0]][:2]
+            self.sequences.append((first, second) if getattr(operator.builtinOptions, 'timeMajor', False) else (second, first))
         if outputs: self._add_step(name, operator, read, integers)
 
     def _add_step(self, name: str, operator: Any, read: Sequence[Operand], rounded_to: str) -> None:
@@ -147,7 +158,7 @@ def _run(content: bytes, name: str, image: Inputs) -> tuple[Any, int]:
             raise ValueError(f'LiteRT could not run {name} on the first image of `sample`. It said: {error}') from error
     return runner.model, runner.limits.least
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #21af9958
+# %% ../../../nbs/runtimes/litert/reader.ipynb #58311052
 class LiteReader:
     "Reads the file behind anything that LiteRT claims."
     refusals = Refusal
@@ -161,35 +172,33 @@ class LiteReader:
         with checking(): return litert_runner(self.model, scaled=False)
 
     @cached_property
-    def _constants(self) -> Constants:
+    def _file(self) -> LiteFile:
         with checking(): file = self._runner.file
         if any(re.search('DISPATCH|edgetpu|ethos', file.operator_name(operator)) for operator in file.graph.operators or ()):
             raise RefusedKind(f'The cost of {self.name} cannot be read: it was compiled for an accelerator. Pass the original file.')
-        given = self.model[1] if isinstance(self.model, tuple) else self.model
-        if isinstance(given, (str, Path)): return Constants(file, Path(given).parent)
-        return Constants(file, mapped_folder(file.content) if file.model.externalBuffers else None)
+        return file
 
     @cached_property
-    def _stored(self) -> dict[Hashable, Stored]: return stored_tensors(self._constants)
+    def _stored(self) -> dict[Hashable, Stored]: return stored_tensors(self._file)
 
     @cached_property
     def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params or tensor.unknown]
 
     def declared(self) -> list[Declared]:
-        file, order = self._constants.file, [spec.name for spec in self._runner.input_specs]
+        file, order = self._file, [spec.name for spec in self._runner.input_specs]
         specs = sorted(file.specs(file.graph.inputs), key=lambda spec: order.index(spec.name))
         return [Declared(spec.shape or (), spec.dtype) for spec in specs]
 
     def _written_out(self, image: Inputs) -> tuple[Unroller, bytes]:
         "The model with the path of `image` written out, and the file that runs it."
-        file = self._constants.file
+        file = self._file
+        with checking(): file.check_whole()
         unroller = Unroller(file, partial(_holds_layer, file))
-        if unroller.is_done and not file.model.externalBuffers: return unroller, file.content
-        if len(file.content) + sum(buffer.length for buffer in file.model.externalBuffers or ()) > 2_000_000_000:
-            raise RefusedValue(f'{self.name} has loops, branches or external weights, and over 2 GB cannot be run with those written out. '
-                               'Count one part of it at a time.')
-        while not unroller.is_done: unroller.unroll(_run(unroller.next_run(self._constants.data), self.name, image)[0].get_tensor)
-        return unroller, unroller.next_run(self._constants.data)
+        if unroller.is_done: return unroller, file.content
+        while not unroller.is_done:
+            interpreter, _ = _run(unroller.next_run(), self.name, image)
+            unroller.unroll(interpreter.get_tensor)
+        return unroller, unroller.next_run()
 
     def forward(self, image: Inputs) -> ForwardPass:
         unroller, content = self._written_out(image)

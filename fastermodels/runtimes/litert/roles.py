@@ -42,7 +42,7 @@ def called_subgraphs(operator: Any) -> list[int]:
 
 _HANDED_FROM = {'WHILE': 0, 'STABLEHLO_WHILE': 0, 'STABLEHLO_COMPOSITE': 0, 'IF': 1, 'STABLEHLO_CASE': 1}
 
-# %% ../../../nbs/runtimes/litert/roles.ipynb #3456bb1f
+# %% ../../../nbs/runtimes/litert/roles.ipynb #09e6dedd
 Place = tuple[int, int]
 _KEEP_SIZE = {'DEQUANTIZE', 'QUANTIZE', 'FAKE_QUANT', 'DENSIFY', 'CAST', 'RESHAPE', 'TRANSPOSE', 'SQUEEZE', 'EXPAND_DIMS'}
 
@@ -56,10 +56,13 @@ class LiteFlow(Flow):
         self.fixed = set(self.constants)
         self.unscaled: set[Place] = set()
         self.rewritten: set[Any] = set()  # the variables that a pass changes
+        self.first_values: dict[Any, Place] = {}  # of the others
         self.variables = defaultdict[Place, Any](object)  # for each handle, the name of its variable
         for number, graph in enumerate(file.model.subgraphs):
             for operator in graph.operators or (): self._add(number, file.operator_name(operator), operator)
-        for variable in self.rewritten: self.hops.pop(variable, None)
+        for variable in self.rewritten:
+            self.hops.pop(variable, None)
+            self.first_values.pop(variable, None)
         for index in listed(file.graph.outputs):
             if (0, index) not in self.constants: self.end((0, index), Use(Role.DATA, 'output'))
 
@@ -68,10 +71,13 @@ class LiteFlow(Flow):
         if name in _HANDED_FROM: self._add_call(name, operator, inputs[_HANDED_FROM[name]:], outputs)
         elif name == 'VAR_HANDLE': self.variables[outputs[0]] = operator.builtinOptions.container, operator.builtinOptions.sharedName
         elif name == 'READ_VARIABLE': self.hop(self.variables[inputs[0]], outputs[0])
-        elif name == 'ASSIGN_VARIABLE':
-            if inputs[1] in self.fixed: self.hop(inputs[1], self.variables[inputs[0]])
-            else: self.rewritten.add(self.variables[inputs[0]])
+        elif name == 'ASSIGN_VARIABLE': self._assign(self.variables[inputs[0]], inputs[1])
         else: self._add_plain(name, operator, inputs, outputs)
+
+    def _assign(self, variable: Any, value: Place) -> None:
+        if value in self.constants: self.first_values[variable] = value
+        if value in self.fixed: self.hop(value, variable)
+        else: self.rewritten.add(variable)
 
     def _add_call(self, name: str, operator: Any, inputs: list[Place], outputs: list[Place]) -> None:
         subgraphs = self.file.model.subgraphs

@@ -5,16 +5,15 @@
 # %% auto #0
 __all__ = ['Unroller']
 
-# %% ../../../nbs/runtimes/litert/unrolling.ipynb #d0fdfc9a
+# %% ../../../nbs/runtimes/litert/unrolling.ipynb #290fc9ec
 from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
 import numpy as np
-from flatbuffers import Builder
 
 from ...graphs.forward import MOST_STEPS
-from .files import LiteFile, listed, schema
+from .files import LiteFile, listed, packed, schema
 from .roles import called_subgraphs
 
 # %% ../../../nbs/runtimes/litert/unrolling.ipynb #4e15ae49
@@ -41,21 +40,11 @@ def _add_buffer(file: LiteFile, data: np.ndarray) -> int:
     file.model.buffers.append(schema.BufferT(data=data))
     return len(file.model.buffers) - 1
 
-# %% ../../../nbs/runtimes/litert/unrolling.ipynb #73318e9d
-def _packed(file: LiteFile, external: Callable[[Any], np.ndarray]) -> bytes:
-    model = file.model
-    model.buffers = [schema.BufferT(data=np.frombuffer(file.content, np.uint8, one.size, one.offset)) if one.offset > 1 else one
-                     for one in model.buffers]
-    model.subgraphs = [_own_graph(graph) for graph in model.subgraphs]
-    for graph in model.subgraphs:
-        graph.tensors = [_changed(one, buffer=_add_buffer(file, external(one)), externalBuffer=0) if one.externalBuffer else one
-                         for one in graph.tensors]
-    model.externalBuffers = model.externalBufferGroups = None
+# %% ../../../nbs/runtimes/litert/unrolling.ipynb #99974bb0
+def _content(file: LiteFile) -> bytes:
     outputs = [schema.TensorMapT(f'output{number}', index) for number, index in enumerate(file.graph.outputs)]
-    model.signatureDefs = [one if one.subgraphIndex else _changed(one, outputs=outputs) for one in model.signatureDefs or ()]
-    builder = Builder()
-    builder.Finish(model.Pack(builder), file_identifier=b'TFL3')
-    return bytes(builder.Output())
+    signatures = [one if one.subgraphIndex else _changed(one, outputs=outputs) for one in file.model.signatureDefs or ()]
+    return packed(_changed(file.model, signatureDefs=signatures), file.behind())
 
 # %% ../../../nbs/runtimes/litert/unrolling.ipynb #0457cf4c
 def _with_counter(file: LiteFile, loop: Any) -> Any:
@@ -111,7 +100,7 @@ class _Writer:
             conditions += self.call(condition, state)
         return state, conditions
 
-# %% ../../../nbs/runtimes/litert/unrolling.ipynb #a83094f5
+# %% ../../../nbs/runtimes/litert/unrolling.ipynb #b4fcf122
 class Unroller:
     "A copy of `file` that is written out, one depth for each run. `holds_layer` tells of an operator whether it does."
     def __init__(self, file: LiteFile, holds_layer: Callable[[Any], bool]) -> None:
@@ -130,8 +119,8 @@ class Unroller:
     @property
     def is_done(self) -> bool: return not any(map(self._is_open, self.file.graph.operators))
 
-    def next_run(self, external: Callable[[Any], np.ndarray]) -> bytes:
-        "The file to run next. `external` gives the bytes of a tensor that is kept in another file."
+    def next_run(self) -> bytes:
+        "The file to run next."
         probe = _own_file(self.file)
         self.telling = {}
         for place, operator in enumerate(self.file.graph.operators):
@@ -141,7 +130,7 @@ class Unroller:
                 probe.graph.operators[place] = counting = _with_counter(probe, operator)
                 self.telling[place] = counting.outputs[-1]
         probe.graph.outputs += sorted({*self.telling.values()} - {*probe.graph.outputs})
-        return _packed(probe, external)
+        return _content(probe)
 
     def unroll(self, read: Callable[[int], np.ndarray]) -> None:
         "Write out what that run has settled. `read` gives its tensors."

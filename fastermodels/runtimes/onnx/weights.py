@@ -92,7 +92,7 @@ def _packed(use: Use, value: ir.Value, tensor: ir.TensorProtocol) -> tuple[int, 
     zeros = {'MatMulNBits': _nbits_zeros, 'MatMulBnb4': _bnb4_zeros}.get(node.op_type)
     return (attribute(node, 'N') * attribute(node, 'K'), partial(zeros, node, value)) if zeros and use.slot == 1 else None
 
-# %% ../../../nbs/runtimes/onnx/weights.ipynb #e6c44ccd
+# %% ../../../nbs/runtimes/onnx/weights.ipynb #ed7ce737
 def _stored(flow: OnnxFlow, value: ir.Value, uses: list[Use], constants: Mapping[str, ir.Value], is_made: bool) -> Stored:
     name, tensor = value.name or '', stored_tensor(value)
     assert tensor is not None
@@ -107,8 +107,10 @@ def _stored(flow: OnnxFlow, value: ir.Value, uses: list[Use], constants: Mapping
 
 def _only_multiplies(flow: OnnxFlow, uses: list[Use]) -> bool:
     "Whether a constant with these `uses`, or rows that are picked from it, only ever multiplies."
-    return bool(uses) and all(_only_multiplies(flow, flow.uses(use.result)) if use.operator.op_type == 'Gather'
-                              else use.operator.op_type == 'Mul' for use in uses)
+    def multiplies(use: Use) -> bool:
+        if use.operator.op_type in ('Gather', 'GatherElements', 'Split', 'Tile'): return _only_multiplies(flow, flow.uses(use.result))
+        return use.operator.op_type == 'Mul'
+    return bool(uses) and all(map(multiplies, uses))
 
 def stored_tensors(model: ir.Model) -> dict[str, Stored]:
     "Every tensor in `model` that a node reads, by name."

@@ -6,7 +6,7 @@
 __all__ = ['unpack_with_bias', 'unpack', 'dtype_name', 'values_of', 'stored_bytes', 'is_packed', 'real_weight', 'count_zeros',
            'has_storage', 'storage_key', 'Held', 'stored_tensors', 'weights_among']
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #589c9d49
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #229e359c
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -22,6 +22,7 @@ from ...graphs.forward import RefusedKind, RefusedValue, Stored
 from .following import attribute_path, script_nodes
 from .modes import script_graph
 from .state import dequantized, is_subclass, plain_parts, script_attributes
+from .tables import final_uses, script_tables
 
 # %% ../../../nbs/runtimes/pytorch/weights.ipynb #53a97e85
 def unpack_with_bias(packed: Any) -> list[tuple[torch.Tensor, torch.Tensor | None]]:
@@ -103,7 +104,7 @@ def _along(zero_point: Any, axis: Any, ndim: int) -> Any:
 def _is_quantized(value: object) -> bool:
     return isinstance(value, torch.ScriptObject) or (isinstance(value, torch.Tensor) and value.is_quantized)
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #beb7444d
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #0f6ed827
 _NOT_WEIGHTS = re.compile('running_.*|.*scales?|.*zero_points?|.*mask')
 
 def _argument_names(node: Any) -> list[str]:
@@ -111,15 +112,15 @@ def _argument_names(node: Any) -> list[str]:
 
 def _roles(value: Any) -> list[str]:
     "The name of the argument that `value` is, in each of its uses."
-    return [dict(enumerate(_argument_names(use.user))).get(use.offset, '') for use in value.uses()]
+    return [dict(enumerate(_argument_names(use.user))).get(use.offset, '') for use in final_uses(value)]
 
 def _constant_is_weight(value: Any, roles: list[str]) -> bool:
     if isinstance(value, list): return all(_constant_is_weight(item, roles) for item in value)
     if _is_quantized(value): return True
-    weight_type = value.is_floating_point() or value.dtype in (torch.int8, torch.uint8)
+    weight_type = value.is_floating_point() or value.is_complex() or value.dtype in (torch.int8, torch.uint8)
     return value.ndim > 0 and weight_type and not all(map(_NOT_WEIGHTS.fullmatch, roles))
 
-# %% ../../../nbs/runtimes/pytorch/weights.ipynb #de08fb47
+# %% ../../../nbs/runtimes/pytorch/weights.ipynb #9a4a57bb
 def _dequantize_arguments(value: Any) -> dict[str, Any]:
     "The arguments of the first node that dequantizes `value`, if one does."
     users = (use.user for use in value.uses() if use.offset == 0 and 'dequantize' in use.user.kind())
@@ -128,6 +129,7 @@ def _dequantize_arguments(value: Any) -> dict[str, Any]:
 def _script_held(module: nn.Module) -> Iterator[Held]:
     graph, attributes = script_graph(module), script_attributes(module)
     frozen = not hasattr(module, 'training')
+    tables = script_tables(graph) if frozen else set()
     parameters = set(map(storage_key, module.parameters()))  # a recurrent layer reads its own through a list
     def look_up(value: Any) -> Any:
         if value is None: return None
@@ -139,7 +141,7 @@ def _script_held(module: nn.Module) -> Iterator[Held]:
         items = found if isinstance(found, list) else [found]
         if not (items and value.uses() and all(isinstance(item, (torch.Tensor, torch.ScriptObject)) for item in items)): continue
         dequantize = _dequantize_arguments(value)
-        by_use = bool(dequantize) or (frozen and _constant_is_weight(found, _roles(value)))
+        by_use = bool(dequantize) or (frozen and value.unique() not in tables and _constant_is_weight(found, _roles(value)))
         zero_point, axis = look_up(dequantize.get('zero_point', dequantize.get('zero_points'))), look_up(dequantize.get('axis'))
         for item in items:
             is_weight = by_use or storage_key(item) in parameters or _is_quantized(item)

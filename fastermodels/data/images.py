@@ -16,7 +16,7 @@ from PIL import Image
 
 from ..core.messages import warn
 
-# %% ../../nbs/data/images.ipynb #e8cce6fd
+# %% ../../nbs/data/images.ipynb #51091720
 _BITS_PER_SAMPLE = 258  # a tag of TIFF
 _FULL = 2**16 - 1
 
@@ -25,7 +25,7 @@ def _white_of(image: Any, brightest: float) -> int:
     fix = 'Give the value that is white, as in'
     if image.mode == 'F': raise ValueError(f'its pixels are floats, with no known range. {fix} --white 1 or --white 255')
     bits = image.tag_v2[_BITS_PER_SAMPLE][0] if image.format == 'TIFF' else 16
-    if image.format == 'PPM' or not brightest: return _FULL  # PIL has scaled a PGM already
+    if not brightest: return _FULL
     if bits < 16: return 2**bits - 1
     if bits == 32 and brightest < 2**8: return 255
     if brightest > _FULL: raise ValueError(f'its pixels reach {brightest:,}, with no known range. {fix} --white {brightest}')
@@ -45,29 +45,30 @@ def _in_8_bits(image: Image.Image, white: float | None) -> Image.Image:
     scaled = pixels // 256 if white == _FULL else np.rint(pixels * np.float32(255 / white))
     return Image.fromarray(scaled.astype(np.uint8))
 
-# %% ../../nbs/data/images.ipynb #3208e6bd
-def _has_16_bit_colour(image: Any) -> bool:
-    "It must be asked before the pixels are loaded."
-    return len(image.getbands()) > 1 and bool(re.search(';16[BLN]', str(image.tile)))
+# %% ../../nbs/data/images.ipynb #dbfa3374
+def _has_16_bits(image: Any) -> bool:
+    "It must be asked before the pixels are loaded, of how they will be decoded."
+    return any(re.search(r';16[BLN]|\b65535\b', str(arguments)) for *_, arguments in image.tile)
 
 def _check_upper_bytes(image: Image.Image, white: float | None) -> None:
     if white == _FULL or (white is None and np.asarray(image).max() >= 2**4): return
     raise ValueError('only the upper 8 bits of its 16-bit colours can be read, and a picture of 12 bits or fewer is then nearly black. '
                      f'Save it with 8 bits, or add --white {_FULL} if it is meant to be that dark')
 
-# %% ../../nbs/data/images.ipynb #5ea5cb57
+# %% ../../nbs/data/images.ipynb #e3b4e8d3
 def open_image(path: Path, white: float | None = None) -> Image.Image:
     "The image in `path`, as RGB. `white` is for an image of more than 8 bits."
     try:
         with Image.open(path) as file:
-            is_deep_colour = _has_16_bit_colour(file)
+            has_16_bits = _has_16_bits(file)
             file.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError(f'it cannot be decoded ({error}). Replace or remove it') from error
+    if file.format == 'PPM' and file.mode == 'I' and not has_16_bits: white = _FULL  # PIL has scaled it by the white that it states
     image = _in_8_bits(file, white) if file.mode[0] in 'IF' else file
     if image.mode == 'P': image = image.convert('RGBA')
     image = image.convert('RGB')
-    if is_deep_colour: _check_upper_bytes(image, white)
+    if has_16_bits and len(file.getbands()) > 1: _check_upper_bytes(image, white)
     return image
 
 # %% ../../nbs/data/images.ipynb #4fb6e556
@@ -83,7 +84,7 @@ def _check_growth(image: Image.Image, resize: Size, crop: Size) -> None:
         raise ValueError(f'its {image.height:,} × {image.width:,} pixels would become {pixels:,.0f}, above the limit of {PIXEL_LIMIT:,}. '
                          'Remove it, or give --resize as a height and a width')
 
-# %% ../../nbs/data/images.ipynb #b9e87518
+# %% ../../nbs/data/images.ipynb #ba64d0a3
 _SIZE = r'[\[(]?\d+(?:x\d+|, \d+)?,?[\])]?'
 _NUMBERS = r'[\[(]?[-+.\de]+(?:,? [-+.\de]+)*,?[\])]?'
 _MODE = 'bilinear|bicubic|nearest|lanczos'
@@ -91,8 +92,11 @@ _TEXTS = (
     rf'(?:RGB|(?P<grey>grey)), (?:no resize|resize (?P<resize>{_SIZE}) \((?P<interpolation>{_MODE})\)), '
     rf'(?:no crop|centre crop (?P<crop>{_SIZE})), mean (?P<mean>{_NUMBERS}), std (?P<std>{_NUMBERS})(?:, white (?P<white>[+.\de]+))?',
     rf'(?P<grey>Grayscale\(num_output_channels=1\), )?'
-    rf'(?:Resize\(size=(?P<resize>{_SIZE}), interpolation=(?P<interpolation>{_MODE}), max_size=None, antialias=\w+\), )?'
-    rf'(?:CenterCrop\(size=(?P<crop>{_SIZE})\), )?ToTensor\(\)(?:, Normalize\(mean=(?P<mean>{_NUMBERS}), std=(?P<std>{_NUMBERS})\))?')
+    rf'(?:Resize\(size=(?P<resize>{_SIZE}), interpolation=(?P<interpolation>{_MODE}), (?:max_size=None, )?antialias=\w+\), )?'
+    rf'(?:CenterCrop\(size=(?P<crop>{_SIZE})\), )?(?:(?:Maybe)?ToTensor\(\)|ToImage\(\), ToDtype\(scale=True\))'
+    rf'(?:, Normalize\(mean=(?:tensor\()?(?P<mean>{_NUMBERS})\)?, std=(?:tensor\()?(?P<std>{_NUMBERS})\)?(?:, inplace=\w+)?\))?',
+    rf'ImageClassification\(\s+crop_size=(?P<crop>{_SIZE})\s+resize_size=(?P<resize>{_SIZE})\s+mean=(?P<mean>{_NUMBERS})\s+'
+    rf'std=(?P<std>{_NUMBERS})\s+interpolation=InterpolationMode\.(?P<interpolation>{_MODE.upper()})\s+\)')
 
 def _read_size(text: str | None) -> Size:
     sides = [int(side) for side in re.findall(r'\d+', text or '')]
@@ -100,7 +104,7 @@ def _read_size(text: str | None) -> Size:
 
 def _read_numbers(text: str) -> tuple[float, ...]: return tuple(map(float, re.findall(r'[-+.\de]+', text)))
 
-# %% ../../nbs/data/images.ipynb #ddd2c238
+# %% ../../nbs/data/images.ipynb #1fe73165
 @dataclass(frozen=True, repr=False)
 class Preprocess:
     "Resize, crop at the centre, scale to [0, 1] and normalise."
@@ -138,7 +142,7 @@ class Preprocess:
         "The steps that a record describes as `text`, or `None` if they are of another kind."
         found = next(filter(None, (re.fullmatch(form, text) for form in _TEXTS)), None)
         if found is None: return None
-        white = found.groupdict().get('white')
+        white, grey = found.groupdict().get('white'), found.groupdict().get('grey')
         return cls(_read_size(found['resize']), _read_size(found['crop']), _read_numbers(found['mean'] or '0'),
-                   _read_numbers(found['std'] or '1'), found['interpolation'] or 'bilinear', bool(found['grey']),
+                   _read_numbers(found['std'] or '1'), (found['interpolation'] or 'bilinear').lower(), bool(grey),
                    float(white) if white else None)

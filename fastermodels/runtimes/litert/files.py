@@ -138,13 +138,13 @@ def made_whole(content: bytes, path: Path) -> bytes:
     model.externalBuffers = model.externalBufferGroups = None
     return packed(model, behind)
 
-# %% ../../../nbs/runtimes/litert/files.ipynb #73d213e1
+# %% ../../../nbs/runtimes/litert/files.ipynb #3149e820
 def _mapped() -> Iterator[bytes]:
     try: paths = dict.fromkeys(re.findall(r' r--s \S+ \S+ \d+ +(/.*)', Path('/proc/self/maps').read_text(errors='surrogateescape')))
     except OSError: return
     for path in filter(Path.is_file, map(Path, paths)):
-        with suppress(OSError), path.open('rb') as file:
-            if (start := file.read(8))[4:] == b'TFL3': yield start + file.read()
+        with suppress(OSError, ValueError), path.open('rb') as file:
+            if (start := file.read(8))[4:] == b'TFL3': yield made_whole(start + file.read(), path)
 
 def mapped_files() -> Iterator[bytes]:
     "The content of each distinct `.tflite` file that this process has mapped; none on other systems."

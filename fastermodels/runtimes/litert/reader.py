@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['Shape', 'Rule', 'RULES', 'VIEWS', 'has_product', 'LiteReader']
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #b8490abb
+# %% ../../../nbs/runtimes/litert/reader.ipynb #172aa0b7
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from math import ceil, prod
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ import numpy as np
 from ...core.arrays import Inputs, take_rows
 from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Product, Refusal, RefusedKind, Step, Stored,
                                          checking, count_products, graph_per_image, sources_of)
-from .files import LiteFile, bits_of, listed, made_whole, name_of, type_name
+from .files import LiteFile, bits_of, listed, name_of, type_name
 from .loading import load_litert
 from .roles import LiteFlow, called_subgraphs, is_custom
 from .runner import litert_runner
@@ -159,7 +158,7 @@ def _run(content: bytes, name: str, image: Inputs) -> tuple[Any, int]:
             raise ValueError(f'LiteRT could not run {name} on the first image of `sample`. It said: {error}') from error
     return runner.model, runner.limits.least
 
-# %% ../../../nbs/runtimes/litert/reader.ipynb #dd963222
+# %% ../../../nbs/runtimes/litert/reader.ipynb #7140e513
 class LiteReader:
     "Reads the file behind anything that LiteRT claims."
     refusals = Refusal
@@ -177,9 +176,7 @@ class LiteReader:
         with checking(): file = self._runner.file
         if any(re.search('DISPATCH|edgetpu|ethos', file.operator_name(operator)) for operator in file.graph.operators or ()):
             raise RefusedKind(f'The cost of {self.name} cannot be read: it was compiled for an accelerator. Pass the original file.')
-        path = self.model[1] if isinstance(self.model, tuple) else self.model
-        if not (file.model.externalBuffers and isinstance(path, (str, Path))): return file
-        with checking(): return LiteFile(made_whole(file.content, Path(path)))
+        return file
 
     @cached_property
     def _stored(self) -> dict[Hashable, Stored]: return stored_tensors(self._file)

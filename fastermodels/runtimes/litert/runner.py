@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LiteRunner', 'InterpreterRunner', 'CompiledRunner', 'litert_runner', 'content_of', 'litert_backend']
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #57848a2f
+# %% ../../../nbs/runtimes/litert/runner.ipynb #c2af09e2
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ from ...core.arrays import Inputs
 from ...core.files import read_whole
 from ...core.messages import one_line, warn
 from ..likeness import answers_alike
-from .files import LiteFile, mapped_files, name_of, scales_of, type_name
+from .files import LiteFile, made_whole, mapped_files, name_of, scales_of, type_name
 from .loading import (COMPILED_KERNELS, INTERPRETER_KERNELS, CompiledModel, LiteModel, as_declared, compile_for,
                                                   compile_with, has_open_sizes, load_litert)
 from ..protocol import BatchLimits, Identity, Runner, Spec, in_input_order
@@ -213,7 +213,7 @@ def _same_tensors(interpreter: Any, file: LiteFile) -> bool:
         return not plain or interpreter.get_tensor(index).tobytes() == file.data(tensor).tobytes()
     return all(same(index, tensor) for index, tensor in enumerate(file.graph.tensors))
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #d0890887
+# %% ../../../nbs/runtimes/litert/runner.ipynb #6d478f24
 class InterpreterRunner(LiteRunner):
     "An `Interpreter`, by its first subgraph."
     kernel_names = INTERPRETER_KERNELS
@@ -246,7 +246,10 @@ class InterpreterRunner(LiteRunner):
             for details, array in zip(self._inputs, arrays, strict=True): self.model.resize_tensor_input(details['index'], array.shape)
             self._read_specs(sized=True)
         for details, array in zip(self._inputs, arrays, strict=True): self.model.set_tensor(details['index'], array)
-        self.model.invoke()
+        try: self.model.invoke()
+        except RuntimeError:
+            if self.given.content: LiteFile(self.given.content).check_whole()
+            raise
         return [self.model.get_tensor(details['index']) for details in self._outputs]
 
     def runtime(self) -> tuple[str, int | None]:
@@ -330,8 +333,8 @@ class CompiledRunner(LiteRunner):
         if any(file.has_resources for file in files): self._warn_that_state_stays()
         return nullcontext()
 
-# %% ../../../nbs/runtimes/litert/runner.ipynb #ad5982c7
-def _read(file: Any) -> bytes: return file if isinstance(file, bytes) else read_whole(file)
+# %% ../../../nbs/runtimes/litert/runner.ipynb #3b1e1c86
+def _read(file: Any) -> bytes: return file if isinstance(file, bytes) else made_whole(read_whole(file), Path(file))
 
 def _as_lite_model(model: Any) -> LiteModel:
     if isinstance(model, LiteModel): return model

@@ -22,9 +22,10 @@ test: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q fastermodels
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q -n 2 --dist loadfile
 
-# The cells that download pretrained models.
+# The cells that download pretrained models or run whole programs.
 test-slow: $(VENV)/.dev
-	$(BIN)/pytest -q --slow
+	@$(BIN)/python -m compileall -q fastermodels
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q -n 2 --dist loadfile --slow
 
 # The tests again, with every lower bound of settings.ini as the exact version, and the torchao that was made for that torch.
 test-oldest:

@@ -1,7 +1,7 @@
 """Runs the notebooks under pytest, each in a process of its own.
 
 A notebook in `nbs/tests` is one test per code cell, each run on its own after the first (set-up) cell and named by the line above it.
-Any other notebook is one test. Cells marked `#| slow` download models and run only with `--slow`.
+Any other notebook is one test. Cells marked `#| slow` download models or run whole programs, and run only with `--slow`.
 """
 import gc
 import multiprocessing
@@ -95,7 +95,7 @@ class Cells(pytest.Item):
 
 
 def pytest_addoption(parser):
-    parser.addoption('--slow', action='store_true', help='run the cells that download models, in place of the others')
+    parser.addoption('--slow', action='store_true', help='run the cells marked slow, in place of the others')
 
 
 def pytest_collect_file(file_path: Path, parent):

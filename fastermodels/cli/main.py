@@ -22,8 +22,9 @@ from .suite_commands import SUITE_MAKE, SUITE_RUN, SUITE_SCORE
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
 
-# %% ../../nbs/cli/main.ipynb #02a6541d
-_TASK_ADVICE = {r"\btask='(classification|agreement|embedding)'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION'}
+# %% ../../nbs/cli/main.ipynb #6aeb856e
+_TASK_ADVICE = {r"\btask='(classification|agreement|embedding)'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION',
+                r"\btask=Embedding\('(\w+)'\)": r'--pooling \1'}
 _SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1]} {found[2]}'.replace('lo hi', 'LO HI'),
                  r'\bbounds=None': '--bounds none', r'\bhigher_is_better(=False|=|(?=\.))': '--lower-is-better',
                  r"\b(metric|outputs|pooling)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',

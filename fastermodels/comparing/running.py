@@ -30,12 +30,13 @@ from ..tasks.registry import as_task
 
 if TYPE_CHECKING: from fastermodels.data.items import Items
 
-# %% ../../nbs/comparing/running.ipynb #0ae3435a
+# %% ../../nbs/comparing/running.ipynb #a31a3661
 def _data(dl: Any, tokenizer: Any, reference: Any) -> Any:
     "`dl` in batches if it is texts. A sentence-transformers model brings its own tokenizer."
     if dl is None: return None
     from fastermodels.data.texts import as_batches
-    return as_batches(dl, getattr(reference, 'tokenizer', None) if tokenizer is None else tokenizer)
+    from fastermodels.data.tokens import own_tokenizer
+    return as_batches(dl, own_tokenizer(reference) if tokenizer is None else tokenizer)
 
 def _items(task: Task, dl: Any) -> 'Items':
     from fastermodels.data.items import Items

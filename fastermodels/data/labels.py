@@ -68,11 +68,11 @@ def name_index(names: Sequence[str]) -> dict[str, int]:
         index |= {name: i if counts[name] == 1 else AMBIGUOUS for i, name in enumerate(spellings)}
     return index
 
-# %% ../../nbs/data/labels.ipynb #5a2e86a4
+# %% ../../nbs/data/labels.ipynb #19be2694
 def head_indices(data_names: Sequence[str], head_names: Sequence[str]) -> np.ndarray:
     "For each of the data set's classes, its index in the head."
     index = name_index(head_names)
-    if missing := [name for name in data_names if name not in index]:
+    if missing := [name for name in dict.fromkeys(data_names) if name not in index]:
         raise ValueError(f"The data set's classes {first_few(missing)} are not in `classes`, which has {first_few(head_names)}. "
                          'Spell them the same way in both.')
     if repeated := [name for name in data_names if index[name] == AMBIGUOUS]:
@@ -97,12 +97,12 @@ def _label_array(batch: Batch) -> np.ndarray:
                          f'single {batch.item}s rather than batches, wrap them in a DataLoader.')
     return array.reshape(len(batch)) if array.size == len(batch) else array
 
-# %% ../../nbs/data/labels.ipynb #9013f73b
+# %% ../../nbs/data/labels.ipynb #7046dadd
 def _from_one_hot(rows: np.ndarray, batch: Batch) -> np.ndarray:
     is_one_hot = ((rows == 0) | (rows == 1)).all(1) & ((rows == 1).sum(1) == 1)
     if not is_one_hot.all():
         raise ValueError(f'The label of {batch.name(int(is_one_hot.argmin()))} is a row that is not one-hot. Soft labels and several '
-                         'classes per image cannot be scored: pass one class id per image.')
+                         f'classes per {batch.item} cannot be scored: pass one class id for each, or task=Metric(fn).')
     return rows.argmax(1)
 
 def read_labels(batch: Batch) -> tuple[np.ndarray, int | None]:
@@ -117,7 +117,8 @@ def read_labels(batch: Batch) -> tuple[np.ndarray, int | None]:
     is_whole = np.isfinite(array) & (array == np.trunc(array)) if array.dtype.kind == 'f' else np.True_
     if not is_whole.all():
         row = int(is_whole.argmin())
-        raise ValueError(f'The label of {batch.name(row)} is {array[row]}, which is not a class id. Pass whole numbers.')
+        raise ValueError(f'The label of {batch.name(row)} is {array[row]}, which is not a class id. Pass whole numbers, or for a '
+                         'regression task=Metric(fn).')
     return array.astype(np.int64), None
 
 # %% ../../nbs/data/labels.ipynb #a5e85654
@@ -144,7 +145,7 @@ def _label_table(source: Any, data_names: list[str] | None, head_names: list[str
                          "Remove it, or pass classes='as_is' if it gives the head's indices.")
     return head_indices(data_names, head_names)
 
-# %% ../../nbs/data/labels.ipynb #fa4edf69
+# %% ../../nbs/data/labels.ipynb #31746e4e
 def _by_name(batch: Batch, head_names: Sequence[str] | None) -> np.ndarray:
     "Labels that are names, in any letter case if that leaves no doubt."
     labels = _label_array(batch).astype(str).tolist()
@@ -191,5 +192,5 @@ class LabelMap:
             row = int(outside.argmax())
             owner = 'head' if self.table is None else 'data set'
             raise ValueError(f"The label of {batch.name(row)} is {labels[row]}, outside the {owner}'s range 0 to {limit - 1}. "
-                             'Number the labels from 0 in the order of the classes, and leave out images that have none.')
+                             f'Number the labels from 0 in the order of the classes, and leave out {batch.item}s that have none.')
         return labels if self.table is None else self.table[labels]

@@ -134,7 +134,7 @@ def _collate(rows: list[Row], tokenizer: Tokenizer | None) -> tuple[Any, Any]:
     inputs = _padded([row[0] for row in rows], tokenizer) if isinstance(rows[0][0], dict) else PerItem(map(_text, rows))
     return inputs, _labels([row[-1] for row in rows])
 
-# %% ../../nbs/data/texts.ipynb #1179a222
+# %% ../../nbs/data/texts.ipynb #e3a17b44
 def _has_tokens(batch: Any) -> bool: return isinstance(inputs := split_batch(batch)[0], dict) and 'input_ids' in inputs
 
 def as_batches(dl: Any, tokenizer: Any = None, batch_size: int = 32) -> Any:
@@ -142,6 +142,8 @@ def as_batches(dl: Any, tokenizer: Any = None, batch_size: int = 32) -> Any:
     if isinstance(dl, Tokenized): return dl
     if isinstance(dl, Mapping) and hasattr(dl, 'column_names'):
         raise TypeError(f'This holds the splits {list(dl)}. Pass the one to score, such as `data[{list(dl)[-1]!r}]`.')
+    if isinstance(dl, Mapping) and 'input_ids' in dl:
+        raise TypeError('These are the tokens of one batch. Pass a list of such batches, or the texts with tokenizer=.')
     ours = None if tokenizer is None else Tokenizer(tokenizer)
     if (rows := _rows(dl, ours is not None)) is None:
         if ours is None or (isinstance(dl, (list, tuple)) and dl and _has_tokens(dl[0])): return dl

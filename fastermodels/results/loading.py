@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAME', 'Reading', 'Loaded', 'load_results']
 
-# %% ../../nbs/results/loading.ipynb #8c7de38e
+# %% ../../nbs/results/loading.ipynb #968054ff
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,7 @@ from ..data.result_files import Results, Wanted, read_results
 from .given import given_predictions
 from ..tasks.classes import class_answers
 from ..tasks.classification import Classification
+from ..tasks.embedding import Embedding, unit_vectors
 from ..tasks.lookalikes import is_unit_vector
 from ..tasks.metric import UNNAMED, Metric, within
 from ..tasks.protocol import Answers, Task
@@ -47,14 +48,15 @@ class Loaded(NamedTuple):
     task: Task
     source: str  # what kind of file it was, for a message
 
-# %% ../../nbs/results/loading.ipynb #e7fbed63
+# %% ../../nbs/results/loading.ipynb #4c21aa09
 def _from_outputs(name: str, results: Results, outputs: np.ndarray, classes: Sequence[str] | None) -> Answers:
     rows, width = results.rows, outputs.shape[1]
     if classes and len(classes) != width:
         raise ValueError(f"'{rows.path}' has {width:,} values in each row, but there are {len(classes):,} classes. Pass the model's class "
                          'names as classes=.')
     if len(outputs) > 1 and outputs.dtype.kind == 'f' and is_unit_vector(outputs[:1000]).all():
-        raise ValueError(f"The rows in '{rows.path}' have length 1, so they are embeddings and not class scores. Save each item's score.")
+        raise ValueError(f"The rows in '{rows.path}' have length 1, so they are embeddings and not class scores. Compare them with "
+                         "task='embedding'.")
     ids = read_ids(rows)
     targets = class_indices(rows, 'label', classes, width) if 'label' in rows.cells else None
     try: answers = given_predictions(name, outputs, targets, ids)
@@ -65,6 +67,15 @@ def _from_classes(name: str, results: Results, classes: Sequence[str] | None) ->
     if results.outputs is not None: return _from_outputs(name, results, results.outputs, classes)
     table = predictions_in(results.rows, classes)
     return class_answers(name, table.predictions, table.targets, table.ids, class_names=table.names or classes, by_name=bool(table.names))
+
+# %% ../../nbs/results/loading.ipynb #85bed40e
+def _from_vectors(name: str, results: Results) -> Answers:
+    rows, vectors = results.rows, results.outputs
+    if vectors is None: raise ValueError(f"'{rows.path}' has no vector for each item. Save them as the rows of one array, with `np.save`.")
+    if not (finite := np.isfinite(vectors).all(1)).all():
+        raise rows.error(int(finite.argmin()), 'the vector is not finite. Check that item for NaN, and the model for an overflow.')
+    ids = read_ids(rows)
+    return Answers(name, tuple(ids), {'vectors': unit_vectors(vectors)}).take(id_order(ids))
 
 # %% ../../nbs/results/loading.ipynb #678f7f56
 SAME = 'same_'
@@ -83,13 +94,14 @@ def _from_log(name: str, path: PathLike, reading: Reading) -> Loaded:
     task = Metric(None, bounds=asked.bounds, higher_is_better=asked.higher_is_better, name=samples.metric, item='document')
     return Loaded(Answers(name, samples.ids, columns, preprocessing=prompts), task, 'A log of scores')
 
-# %% ../../nbs/results/loading.ipynb #d47e2310
+# %% ../../nbs/results/loading.ipynb #b3abb3a4
 def load_results(path: PathLike, reading: Reading) -> Loaded:
     "The answers in the file at `path`, or in that folder of logs."
     name = Path(path).name or Path(path).resolve().name
     with fitting_memory(path):
         if is_harness_log(path): return _from_log(name, path, reading)
         results = read_results(path, reading.metric, reading.wanted, reading.encoding)
+        if isinstance(reading.task, Embedding): return Loaded(_from_vectors(name, results), reading.task, 'An array of vectors')
         if results.scores is None:
             return Loaded(_from_classes(name, results, results.classes or reading.classes), Classification(), 'A table of predictions')
         task = reading.scored_by.with_item(None)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COST_AXES', 'forest_plot', 'pareto_front', 'cost_plot']
 
-# %% ../../nbs/results/plots.ipynb #34d6051f
+# %% ../../nbs/results/plots.ipynb #274b0ccd
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ..cost.timings import Timing
 from .candidate import Candidate
 from .evaluation import Evaluation
 from .verdicts import Rule, level
-from ..tasks.protocol import Quantity
+from ..tasks.protocol import Task
 
 # %% ../../nbs/results/plots.ipynb #ea3b4733
 _MARKERS: dict[str, dict[str, Any]] = {
@@ -30,7 +30,7 @@ def _name(name: str, record: Evaluation | None) -> str:
     "A model that stopped early says on how many items."
     return f'{name} (n={record.n:,})' if record and record.stopped else name
 
-# %% ../../nbs/results/plots.ipynb #0e57b56e
+# %% ../../nbs/results/plots.ipynb #c89d820d
 def _draw_floor(axes: Any, floor: float, ends: Sequence[float]) -> None:
     left, right = min(ends) - 0.08 * np.ptp(ends), max(ends) + 0.05 * np.ptp(ends)
     axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
@@ -39,9 +39,10 @@ def _draw_floor(axes: Any, floor: float, ends: Sequence[float]) -> None:
     axes.axvspan(left, floor, facecolor='#f4f4f4', edgecolor='#dddddd', hatch='//', linewidth=0, zorder=0)
     axes.set_xlim(left, right)
 
-def _change_in(metric: Quantity) -> str:
-    name = label(metric.name, 40)
-    return f'{name} minus the reference' if metric.higher_is_better else f'the reference minus {name}'
+def _delta_label(task: Task, levels: str) -> str:
+    name, point = label(task.metric.name, 40), task.statistic.point
+    change = f'{name} minus the reference' if task.metric.higher_is_better else f"the reference's {name} minus the candidate's"
+    return f'{change} (points, {levels} % interval)' + (f'\none point is {point}' if point else '')
 
 def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -> Figure:
     "The delta and the interval of each candidate."
@@ -58,8 +59,7 @@ def forest_plot(candidates: Sequence[Candidate], rule: Rule, axes: Any = None) -
     _draw_floor(axes, rule.floor, [0, rule.floor, *(end for delta in deltas for end in (delta.lo, delta.hi))])
     levels = ' or '.join(sorted({f'{100 * c.confidence:.4g}' for c in candidates if c.confidence}))
     axes.set_yticks(range(len(candidates)), [label(_name(candidate.name, candidate.evaluation)) for candidate in candidates])
-    axes.set(ylim=(len(candidates) - 0.5, -0.5),
-             xlabel=f'{_change_in(candidates[0].task.metric)} (points, {levels} % interval)')
+    axes.set(ylim=(len(candidates) - 0.5, -0.5), xlabel=_delta_label(candidates[0].task, levels))
     return axes.figure
 
 # %% ../../nbs/results/plots.ipynb #347d48fb

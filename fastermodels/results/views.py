@@ -39,7 +39,7 @@ def picture_loader(record: Evaluation, dl: Any) -> Callable[[Sequence[int]], lis
         return [as_picture(inputs, normalization(items.source)) for inputs in fetch(items, indices[rows].tolist())] if rows else []
     return pictures_of
 
-# %% ../../nbs/results/views.ipynb #f5724965
+# %% ../../nbs/results/views.ipynb #47172df3
 def _said(name: str, reference: Evaluation, record: Evaluation, row: int) -> list[tuple[str, str]]:
     task = record.task
     return [('label', task.target_text(record, row)), ('reference', task.answer_text(reference, row)),
@@ -63,7 +63,7 @@ def worst_table(name: str, reference: Evaluation, record: Evaluation, dl: Any, n
     rows = worst_rows(reference, record, n).tolist()
     said = [_said(name, reference, record, row) for row in rows]
     columns = [('id', [str(record.ids[row]) for row in rows])]
-    texts = None if dl is None else _texts(record, dl, rows)
+    texts = None if dl is None or not rows else _texts(record, dl, rows)
     if texts is not None: columns.append(('text', list(map(_cut, texts))))
     columns += [(pairs[0][0], [what for _, what in pairs]) for pairs in zip(*said, strict=True) if any(what for _, what in pairs)]
     header, cells = zip(*columns, strict=True)

@@ -67,14 +67,14 @@ def _in_common_classes(reference: A, candidate: A) -> tuple[A, A]:
     if reference.facts.get('by_name') or (ours and set(ours) < set(theirs)): return _renumbered(reference, candidate), candidate
     return reference, candidate
 
-# %% ../../nbs/tasks/classes.ipynb #1f1dd845
+# %% ../../nbs/tasks/classes.ipynb #7d495977
 def _label_difference(reference: Answers, candidate: Answers) -> str | None:
     ours, theirs = reference.columns.get('targets'), candidate.columns.get('targets')
     if ours is None or theirs is None or np.array_equal(ours, theirs): return None
     rows = np.flatnonzero(ours != theirs)
     shown = '; '.join(f'{reference.ids[row]!r} is {name_of_class(reference, ours[row])} in the reference and '
                       f'{name_of_class(candidate, theirs[row])} in the candidate' for row in rows[:3])
-    return f'The labels differ on {len(rows):,} of {reference.n:,} images: {shown}. Use the same data, with classes numbered from 0.'
+    return f'The labels differ on {len(rows):,} of {reference.n:,} items: {shown}. Use the same data, with classes numbered from 0.'
 
 def _head_difference(*sides: Answers) -> str | None:
     widths = {side.facts['width'] for side in sides if side.facts.get('width')}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['find_logits', 'rival_widths', 'as_rows', 'Choices', 'read_choices', 'Head', 'read_calls']
 
-# %% ../../nbs/tasks/logits.ipynb #7faf5343
+# %% ../../nbs/tasks/logits.ipynb #19d6801e
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,18 +16,21 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import is_array, to_numpy
-from ..core.messages import warn
+from ..core.messages import brief, warn
 from ..data.batches import Batch
 from ..data.labels import Classes, LabelMap, data_classes, model_classes
 from .protocol import Calls
 
-# %% ../../nbs/tasks/logits.ipynb #4033ae42
+# %% ../../nbs/tasks/logits.ipynb #94454853
 _OUTPUT_KEYS = ('logits', 'out', 'output', 'outputs', 'scores', 'probabilities', 'probs', 'predictions', 'pred', 'preds')
 
 def _from_dict(output: Mapping[Any, Any]) -> Any:
     keys = ['logits'] if 'logits' in output else [key for key in _OUTPUT_KEYS if key in output]
     if not keys and len(output) == 1: keys = list(output)
     if len(keys) == 1: return output[keys[0]]
+    if {'label', 'score'} <= set(output):
+        raise ValueError('The model returns a label and a score, as a Hugging Face pipeline does. Pass its `.model`, and for texts its '
+                         "`.tokenizer` as tokenizer=; or have a function return each label's index.")
     if not keys and any(word in str(key) for key in output for word in ('embed', 'hidden_state')):
         raise ValueError(f"The model returns a dict with the keys {list(output)}, and no logits. For an encoder, pass task='embedding'.")
     raise ValueError(f'The model returns a dict with the keys {list(output)}, and it is unclear which holds the logits. '
@@ -49,6 +52,9 @@ def find_logits(output: Any) -> np.ndarray:
     if isinstance(output, list) and _is_plain_list(output): return np.array([to_numpy(item) for item in output])
     if isinstance(output, (tuple, list)) and output: return find_logits(output[0])
     if hasattr(output, '__array__'): return np.asarray(output)
+    if isinstance(output, str):
+        raise ValueError(f"The model returns text ({brief(output)}), which holds no logits. For a class, return its index: "
+                         '`classes.index(name)`. For any other text, pass task=Metric(fn).')
     raise ValueError(f'The model returns a {type(output).__name__}, which holds no logits. Have it return a tensor, a tuple or a dict.')
 
 # %% ../../nbs/tasks/logits.ipynb #0a739ebb

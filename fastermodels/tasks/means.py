@@ -137,7 +137,7 @@ class RelativeChange(Difference):
         needed = _items_needed(self.n, lambda repeats: excess_over(side * self.changes, self.bases, side * floor / 100, alpha, repeats))
         return max(needed, self.least_items) if needed and side > 0 else needed
 
-# %% ../../nbs/tasks/means.ipynb #356a66df
+# %% ../../nbs/tasks/means.ipynb #06e4cf20
 @dataclass(frozen=True)
 class MeanScore(Statistic):
     "The mean of scores that lie within `bounds`."
@@ -149,6 +149,9 @@ class MeanScore(Statistic):
     def unit(self) -> str:
         lo, hi = self.bounds
         return f'hundredths of the range from {lo:g} to {hi:g}, and negative is worse'
+
+    @property
+    def point(self) -> str: return f'{(self.bounds[1] - self.bounds[0]) / 100:g} of the score'
 
     def item_scores(self, columns: Columns) -> np.ndarray:
         lo, hi = self.bounds
@@ -168,13 +171,14 @@ class MeanScore(Statistic):
         if self._is_binary(reference) and self._is_binary(candidate): return Flips.between(before, after)
         return self.running_difference(before, after)
 
-# %% ../../nbs/tasks/means.ipynb #0bb31e0e
+# %% ../../nbs/tasks/means.ipynb #9a331c00
 @dataclass(frozen=True)
 class RelativeScore(Statistic):
     "The mean of scores that have no bounds."
     higher_is_better: bool = True
     kind = RelativeChange
     unit = "per cent of the reference's mean, and negative is worse. The intervals are approximate, since the score has no bounds"
+    point = "1 % of the reference's mean"
     unjudged = ("The reference's mean is not clearly away from 0, so a change cannot be given in per cent of it. Give the score "
                 'bounds, and clip it to them.')
 

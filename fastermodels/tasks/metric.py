@@ -147,7 +147,7 @@ class _Scores(SavedTask):
         if answers.n >= 20 and worst is not None and (answers.columns['scores'] == worst).all():
             yield f'{who} has the worst score, {worst:g}, on every {self.item}. Check the function, and higher_is_better.'
 
-# %% ../../nbs/tasks/metric.ipynb #a1acf5fd
+# %% ../../nbs/tasks/metric.ipynb #11906cae
 class Metric(_Scores):
     "A task whose score is your own."
     item, hub_task = 'item', 'other'
@@ -193,6 +193,7 @@ class Metric(_Scores):
         try: given = self.fn and self.fn(outputs, targets)
         except Exception as error:  # the caller's own function
             hint = 'The data has no targets, so it got None.' if batch.labels is None else 'It gets a whole batch of each.'
+            if isinstance(outputs, np.ndarray): hint += ' The output is a numpy array, as the batch has no tensors.'
             raise ValueError(f'{self.label}(output, target) failed on the batch that starts at {batch.name(0)} ({one_line(error)}). '
                              f'{hint}') from error
         try: scores = as_scores(given, len(batch), batch.item)

@@ -61,7 +61,7 @@ class RunningDifference(Difference):
     def stopped_delta(self, alpha: float) -> PairedDelta:
         "The difference with an interval that holds although the data chose `n`."
 
-# %% ../../nbs/tasks/statistics.ipynb #755c16a6
+# %% ../../nbs/tasks/statistics.ipynb #42545a29
 class Statistic(ABC):
     "How the columns of a task are judged. Without labels there may be nothing to judge, which is `None`."
     kind: ClassVar[type[Difference]]  # of its differences; only a `RunningDifference` can stop early
@@ -69,6 +69,9 @@ class Statistic(ABC):
 
     @property
     def unit(self) -> str: return 'percentage points'  # of a delta
+
+    @property
+    def point(self) -> str: return ''  # how much of the score one point is, where that is not plain
 
     @property
     def unjudged(self) -> str: return 'The data has no labels, so no score can be held against the floor.'  # why there is no difference

@@ -5031,6 +5031,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'fastermodels/tasks/embedding.py'),
                                               'fastermodels.tasks.embedding._nearest': ( 'tasks/embedding.html#_nearest',
                                                                                          'fastermodels/tasks/embedding.py'),
+                                              'fastermodels.tasks.embedding._spatial_axes': ( 'tasks/embedding.html#_spatial_axes',
+                                                                                              'fastermodels/tasks/embedding.py'),
                                               'fastermodels.tasks.embedding.cosines': ( 'tasks/embedding.html#cosines',
                                                                                         'fastermodels/tasks/embedding.py'),
                                               'fastermodels.tasks.embedding.find_states': ( 'tasks/embedding.html#find_states',

@@ -36,7 +36,7 @@ def find_states(output: Any, names: Sequence[str] = ()) -> Any:
     raise ValueError(f"The model returns a dict with the keys {list(output)}, and it is unclear which holds the embedding. Call it "
                      "'embedding', or pass a function that picks it: `lambda x: model(x)[key]`.")
 
-# %% ../../nbs/tasks/embedding.ipynb #e68217d9
+# %% ../../nbs/tasks/embedding.ipynb #48d25b04
 Pooling = Literal['mean', 'first']
 
 def token_mask(inputs: Inputs, shape: tuple[int, ...]) -> np.ndarray:
@@ -47,10 +47,18 @@ def token_mask(inputs: Inputs, shape: tuple[int, ...]) -> np.ndarray:
         masks = [mask for end in (0, -1) for mask in masks if np.isin(mask, (0, 1)).all() and mask[:, end].all()]
     return masks[0] != 0 if masks else np.ones(shape, bool)
 
+def _spatial_axes(shape: tuple[int, ...]) -> tuple[int, int]:
+    _, first, middle, last = shape
+    if middle == last: return 2, 3
+    if first == middle: return 1, 2
+    if first > max(middle, last): return 2, 3
+    raise ValueError(f'The model gave a feature map of shape {list(shape)}, and it is unclear which axis has the channels. Pass a function '
+                     'that pools it, such as `lambda x: model(x).mean((2, 3))`.')
+
 def pool(states: np.ndarray, inputs: Inputs, pooling: Pooling) -> np.ndarray:
     "One vector for each item."
     if states.ndim == 2: return states
-    if states.ndim == 4: return states.mean((2, 3))
+    if states.ndim == 4: return states.mean(_spatial_axes(states.shape))
     mask = token_mask(inputs, states.shape[:2])
     if pooling == 'first': return states[np.arange(len(states)), mask.argmax(1)]
     return states.sum(1, where=mask[:, :, None]) / np.maximum(mask.sum(1, keepdims=True), 1)
@@ -108,7 +116,7 @@ def _check_pooling(ours: Vectors, theirs: Vectors, pooling: Pooling) -> None:
                              f'pooled by {pooling!r}, and of {1 - other_distance:.4f} by {_OTHER[pooling]!r}. Pass '
                              f'task=Embedding({_OTHER[pooling]!r}).')
 
-# %% ../../nbs/tasks/embedding.ipynb #1eca1c33
+# %% ../../nbs/tasks/embedding.ipynb #825d0ebb
 class _Cosine(Likeness):
     unit = 'points: 100 × (mean cosine − 1)'
 
@@ -146,11 +154,14 @@ class _ScoringVectors(SavedTask):
                              "task= out, or with no labels pass task='agreement'.")
         states = to_numpy(find_states(output, self.output_names_seen))
         _check_states(states, given, item)
-        return states
+        return states[:, :, 0] if states.ndim == 3 and states.shape[2] == 1 else states  # as a pooling layer leaves it
 
     def read(self, calls: Calls, batch: Batch) -> Vectors:
         states = np.concatenate([self._states(output, given, batch.item)[:real].astype(np.float32) for output, given, real in calls])
         vectors = pool(states, batch.inputs, self.pooling)
+        if vectors.shape[1] == 1:
+            raise ValueError(f'The model gave an output of shape {list(states.shape)}, which has one channel and pools to no vector. '
+                             'Flatten it, or score it with task=Metric(fn).')
         if not (finite := np.isfinite(vectors).all(1)).all():
             raise ValueError(f'The vector of {batch.name(int(finite.argmin()))} is not finite. Check that {batch.item} for NaN, and the '
                              'model for an overflow in half precision or a bad quantization scale.')

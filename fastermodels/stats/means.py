@@ -13,7 +13,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-# %% ../../nbs/stats/means.ipynb #c2881a74
+# %% ../../nbs/stats/means.ipynb #077fca2a
 def _point_and_chance(heights: np.ndarray, counts: np.ndarray, gap: float) -> tuple[float, float]:
     "A value of the weighted mean of `heights`, whose lowest is 0, and the chance of falling below it."
     distances = heights + gap
@@ -22,15 +22,19 @@ def _point_and_chance(heights: np.ndarray, counts: np.ndarray, gap: float) -> tu
     w, u = math.sqrt(2 * (counts * (tilt - np.log1p(tilt))).sum()), math.sqrt((counts * tilt ** 2).sum())
     return harmonic - gap, NormalDist().cdf(-w) + NormalDist().pdf(w) * (1 / u - 1 / w)
 
+def _excess_chance(log_gap: float, heights: np.ndarray, counts: np.ndarray, tail: float) -> float:
+    "Not a closure: `brentq` holds its function in a cycle, which would keep the arrays until a collection."
+    return _point_and_chance(heights, counts, math.exp(log_gap))[1] - tail
+
 def weighted_mean_quantile(values: np.ndarray, counts: np.ndarray, tail: float) -> float:
     "What the mean of `values`, under flat Dirichlet weights, falls below with the small chance `tail`."
     from scipy.optimize import brentq
     lowest, span = float(values.min()), float(np.ptp(values))
     if not span: return lowest
     heights = (values - lowest) / span
-    def excess(log_gap: float) -> float: return _point_and_chance(heights, counts, math.exp(log_gap))[1] - tail
     spread = math.sqrt((counts * (heights - np.average(heights, weights=counts)) ** 2).sum())
-    log_gap = brentq(excess, math.log(1e-12), math.log(10 * spread), xtol=1e-9)  # from the lowest value nearly to the mean
+    ends = math.log(1e-12), math.log(10 * spread)  # from the lowest value nearly to the mean
+    log_gap = brentq(_excess_chance, *ends, args=(heights, counts, tail), xtol=1e-9)
     return lowest + span * _point_and_chance(heights, counts, math.exp(log_gap))[0]
 
 # %% ../../nbs/stats/means.ipynb #908dfe2b

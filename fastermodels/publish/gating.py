@@ -129,7 +129,7 @@ def _head(names: list[str] | None, found: dict[str, Any], measured: Sequence[str
     fits, evidence = V1_TASK.names_fit(names, found['width'])
     return PASSED if fits else FAILED, evidence
 
-# %% ../../nbs/publish/gating.ipynb #d004c5d1
+# %% ../../nbs/publish/gating.ipynb #cf858165
 def _task_for(record: Record, given: Task | None) -> Task:
     "The task by which `record` can be made again."
     task = given or record.task
@@ -152,7 +152,8 @@ def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: f
     if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():
         return FAILED, 'The data has other labels than the record.'
     changed = [item for item, differs in zip(record.ids, record.task.differs(record, now), strict=True) if differs]
-    evidence = f'{len(changed):,} of {record.n:,} predictions differ from the record' + (f' ({first_few(changed)}).' if changed else '.')
+    kept = 'predictions' if 'predictions' in record.columns else 'results'
+    evidence = f'{len(changed):,} of {record.n:,} {kept} differ from the record' + (f' ({first_few(changed)}).' if changed else '.')
     if changed and preprocessing_of(now) != preprocessing_of(record):
         evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
     return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence

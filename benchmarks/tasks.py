@@ -90,7 +90,9 @@ def task_pass() -> Iterator[Figure]:
         for x, _ in dl: model(x), twin(x)
 
     tasks = {'agreement': 'agreement', 'embedding': 'embedding', 'Metric': Metric(_nearness)}
-    least, *times = median_seconds(limit, *(lambda task=task: compare(model, twin, dl, task=task) for task in tasks.values()), rounds=3)
+    compare(model, twin, [next(iter(dl))], task='agreement')  # imports
+    jobs = (lambda task=task: compare(model, twin, dl, task=task) for task in tasks.values())
+    least, *times = median_seconds(limit, *jobs, rounds=3, warm_up=False)
     for name, seconds in zip(tasks, times, strict=True):
         yield Figure(f'compare / the limit, {name}', seconds / least, f'{seconds:.1f} s and {least:.1f} s, two ResNet-18s on 256 images',
                      at_most=1.05)

@@ -53,23 +53,23 @@ def clopper_pearson(k: float, n: float, alpha: float) -> tuple[float, float]:
     return float(betaincinv(k, n - k + 1, alpha / 2)) if k else 0.0, float(betaincinv(k + 1, n - k, 1 - alpha / 2)) if k < n else 1.0
 
 # %% ../../nbs/stats/means.ipynb #b5ff89d5
-def excess_over(changes: np.ndarray, bases: np.ndarray, ratio: float, alpha: float, repeats: float = 1) -> float:
+def excess_over(changes: np.ndarray, bases: np.ndarray, ratio: float, alpha: float, repeats: float = 1, reach: float = 0) -> float:
     "Above 0 if the mean of `changes` is surely more than `ratio` times that of `bases`, with each item seen `repeats` times."
-    phantom = -np.abs(changes).max() - ratio * bases.mean()
+    phantom = -max(np.abs(changes).max(), reach) - ratio * bases.mean()
     return lower_end(changes - ratio * bases, np.full(len(changes), repeats), phantom, alpha)
 
-def _lowest_ratio(changes: np.ndarray, bases: np.ndarray, alpha: float) -> float:
+def _lowest_ratio(changes: np.ndarray, bases: np.ndarray, alpha: float, reach: float) -> float:
     from scipy.optimize import brentq
-    def excess(ratio: float) -> float: return excess_over(changes, bases, ratio, alpha)
+    def excess(ratio: float) -> float: return excess_over(changes, bases, ratio, alpha, reach=reach)
     observed = float(changes.mean() / bases.mean())
     step = -excess(observed) / bases.mean()
     if step <= 1e-12 * abs(observed): return observed
     while excess(observed - 2 * step) < 0: step *= 2
     return brentq(excess, observed - 2 * step, observed, xtol=1e-6 * step)
 
-def ratio_interval(changes: np.ndarray, bases: np.ndarray, alpha: float) -> tuple[float, float]:
+def ratio_interval(changes: np.ndarray, bases: np.ndarray, alpha: float, reach: float = 0) -> tuple[float, float]:
     "The interval of the mean of `changes` over the mean of `bases`, which must be `clearly_positive`."
-    return _lowest_ratio(changes, bases, alpha), 0.0 - _lowest_ratio(-changes, bases, alpha)
+    return _lowest_ratio(changes, bases, alpha, reach), 0.0 - _lowest_ratio(-changes, bases, alpha, reach)
 
 def clearly_positive(bases: np.ndarray) -> bool:
     "Whether the mean of `bases` is so far above 0 that a ratio to it has an interval at any usual level."

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['held_tensors', 'declared_inputs', 'input_dtype', 'batch_limits', 'private_tensor', 'argument_names', 'call_model',
-           'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'BareRunner', 'FunctionRunner']
+           'as_module', 'Saved', 'TorchModel', 'TorchRunner', 'PipelineRunner', 'BareRunner', 'FunctionRunner']
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #ff486891
 import inspect
@@ -19,7 +19,7 @@ import numpy as np
 import torch
 from torch import fx, nn
 
-from ...core.arrays import Inputs, is_array, is_tensor, map_arrays
+from ...core.arrays import Inputs, arrays_in, is_array, is_tensor, map_arrays
 from ...core.messages import warn
 from ..protocol import BatchLimits, Identity, Runner, Spec, main_input, scheme_of
 from .identity import torch_fingerprint
@@ -120,6 +120,7 @@ class TorchModel:
     "A module, and what it was saved as if it came from an artifact."
     module: nn.Module
     saved: Saved | None = None
+    pipeline: Any = None  # of transformers, if the module is the model of one
 
     @property
     def device(self) -> torch.device: return next((tensor.device for tensor in held_tensors(self.module)), torch.device('cpu'))
@@ -178,6 +179,18 @@ class TorchRunner(Runner):
         kind = accelerator.lower().partition(':')[0]
         if kind == self.device.type or (kind == 'gpu' and self.device.type != 'cpu'): return None
         return f"The model ran on '{self.device}', and not on '{accelerator}'."
+
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #23bb94dc
+class PipelineRunner(TorchRunner):
+    "The model of a pipeline."
+    def __init__(self, pipeline: Any, device: torch.device) -> None:
+        super().__init__(pipeline.model, device)
+        self.pipeline = pipeline
+
+    def run(self, prepared: Inputs) -> Any: return super().run(prepared) if arrays_in(prepared) else call_model(self.pipeline, prepared)
+
+    @property
+    def source(self) -> Any: return self.pipeline
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #2b7d2284
 class BareRunner(TorchRunner):

@@ -16,6 +16,7 @@ from typing import Any
 
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
+from ..pretrained import is_pipeline
 from ..protocol import ModelFormat, Reader, Runner, Runtime, Unsupported, as_device
 from .stamps import saved_from, stamp
 
@@ -40,6 +41,7 @@ def _held(model: Any, device: Any = 'cpu') -> Any:
     from fastermodels.runtimes.pytorch.files import load_torch
     from fastermodels.runtimes.pytorch.runner import TorchModel, as_module
     if isinstance(model, TorchModel): return model
+    if is_pipeline(model): return TorchModel(model.model, pipeline=model)
     if not isinstance(model, (Path, bytes)): return TorchModel(as_module(model))
     name = model if isinstance(model, Path) else 'model'
     if (kind := torch_format(model)) == 'checkpoint':
@@ -66,11 +68,13 @@ class _Opening(Runtime):
         if isinstance(model, Path): return model.is_file() and torch_format(model) is not None
         if isinstance(model, bytes): return model.startswith(b'PK') and torch_format(model) is not None
         torch = sys.modules.get('torch')
-        return torch is not None and (isinstance(model, (torch.nn.Module, torch.export.ExportedProgram)) or _is_learner(model))
+        if _is_learner(model) or is_pipeline(model): return True
+        return torch is not None and isinstance(model, (torch.nn.Module, torch.export.ExportedProgram))
 
     def open(self, model: Any, device: Any) -> Runner:
-        from fastermodels.runtimes.pytorch.runner import TorchRunner
+        from fastermodels.runtimes.pytorch.runner import PipelineRunner, TorchRunner
         held = _held(model, device)
+        if held.pipeline: return PipelineRunner(held.pipeline, device)
         return TorchRunner(held.module, device, held.saved)
 
     def needs_cpu(self, model: Any) -> bool:
@@ -83,7 +87,7 @@ class _Opening(Runtime):
     def device_of(self, model: Any) -> Any: return as_device('cpu') if isinstance(model, Path) else _held(model).device
 
     def name_of(self, model: Any) -> str:
-        if _is_learner(model): model = model.model
+        if _is_learner(model) or is_pipeline(model): model = model.model
         model = getattr(model, '_orig_mod', model)
         return getattr(model, 'original_name', None) or super().name_of(model)
 

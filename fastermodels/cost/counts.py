@@ -7,7 +7,7 @@ __all__ = ['known_weights', 'params', 'sample_inputs', 'read_pass', 'forward_pas
            'peak_activation_bytes', 'blank_image', 'costs_of']
 
 # %% ../../nbs/cost/counts.ipynb #a6eceb76
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..core.messages import warn
 from .layers import live_bytes
 from ..data.batches import as_inputs, count_images
 from ..graphs.forward import Declared, ForwardPass, Refusal, RefusedValue, Stored
-from ..runtimes.registry import Reader, reader_for
+from ..runtimes.registry import Reader, as_runner, reader_for, runtime_for
 
 # %% ../../nbs/cost/counts.ipynb #440e990a
 def known_weights(weights: Sequence[Stored]) -> Sequence[Stored]:
@@ -132,21 +132,30 @@ def _unless_refused(found: dict[str, Any], refusals: Any, *costs: str) -> Iterat
     try: yield
     except refusals as refusal: found['missing'] |= dict.fromkeys(costs, str(refusal).replace('`sample`', 'the batch'))
 
-def _add_costs(found: dict[str, Any], reader: Reader, sample: Inputs, batch: int) -> None:
+_OF_WEIGHTS = ('params', 'weight_bytes', 'bits_per_weight')
+_OF_PASS = ('macs', 'peak_activation_bytes')
+
+def _add_costs(found: dict[str, Any], reader: Reader, sample: Inputs | None, batch: int) -> None:
     refusals = getattr(reader, 'refusals', _PLAIN_REFUSALS)
-    with _unless_refused(found, refusals, 'params', 'weight_bytes'):
+    with _unless_refused(found, refusals, *_OF_WEIGHTS):
         weights = known_weights(reader.weights)
         found.update(params=sum(one.params for one in weights), weight_bytes=sum(one.nbytes for one in weights))
-    with _unless_refused(found, refusals, 'macs', 'peak_activation_bytes'):
+    if sample is None: return
+    with _unless_refused(found, refusals, *_OF_PASS):
         forward = reader.forward(sample)
         with _unless_refused(found, Refusal, 'macs'): found['macs'] = total_macs(forward)
         with _unless_refused(found, Refusal, 'peak_activation_bytes'):
             found['peak_activation_bytes'] = peak_bytes(forward, advice=_SEE_PROFILE)
         if 'macs' in found or 'peak_activation_bytes' in found: found['notes'] = _notes(forward, batch)
 
-def costs_of(model: Any, sample: Inputs, batch: int = 1) -> dict[str, Any]:
-    "The fields of a record that come from the graph of `model`, which ran on `batch` images at a time."
+# %% ../../nbs/cost/counts.ipynb #e3f754d5
+def costs_of(model: Any, sample: Inputs, batch: int = 1, wanted: Collection[str] = ('params', 'weight_bytes', *_OF_PASS)) -> dict[str, Any]:
+    "The fields of a record with the `wanted` costs of `model`, which ran on `batch` items at a time."
     found: dict[str, Any] = {'missing': {}, 'notes': {}}
-    with _unless_refused(found, _PLAIN_REFUSALS, 'params', 'weight_bytes', 'macs', 'peak_activation_bytes'): reader = reader_for(model)
-    if not found['missing']: _add_costs(found, reader, sample, batch)
-    return found
+    with _unless_refused(found, _PLAIN_REFUSALS, *_OF_WEIGHTS, *_OF_PASS): reader = reader_for(model)
+    if not found['missing']: _add_costs(found, reader, sample if set(_OF_PASS) & set(wanted) else None, batch)
+    if 'cache_bytes_per_token' in wanted:
+        with _unless_refused(found, _PLAIN_REFUSALS, 'cache_bytes_per_token'):
+            runner = as_runner(model)
+            found['cache_bytes_per_token'] = runtime_for(runner.model).decoder(runner).bytes_per_token()
+    return found | {'missing': {cost: why for cost, why in found['missing'].items() if cost in wanted}}

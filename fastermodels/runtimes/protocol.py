@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Device', 'IMAGE_KEYS', 'as_device', 'main_input', 'in_input_order', 'BatchLimits', 'Spec', 'plain_outputs',
-           'Identity', 'first_scheme', 'scheme_of', 'same_model', 'Runs', 'Runner', 'Reader', 'ModelFormat',
-           'Unsupported', 'NoReference', 'UnknownAccelerator', 'Runtime', 'Wrapper']
+           'Tokenizer', 'Language', 'Decoder', 'Identity', 'first_scheme', 'scheme_of', 'same_model', 'Runs', 'Runner',
+           'Reader', 'ModelFormat', 'Unsupported', 'NoReference', 'UnknownAccelerator', 'Runtime', 'Wrapper']
 
 # %% ../../nbs/runtimes/protocol.ipynb #9bd8efb8
 from abc import ABC, abstractmethod
@@ -98,6 +98,43 @@ def plain_outputs(output: Any) -> list[np.ndarray]:
     arrays = [np.array(to_numpy(one), np.float16 if str(one.dtype) == 'torch.float16' else None) for one in found]
     return [np.stack([array.real, array.imag], -1) if array.dtype.kind == 'c' else array for array in arrays]
 
+# %% ../../nbs/runtimes/protocol.ipynb #a17788ea
+class Tokenizer(Protocol):
+    "From text to token ids, and back."
+    @property
+    def first_token(self) -> int | None: "The id that it puts before a text, if any."
+    def encode(self, text: str, special: bool = True) -> list[int]: "With nothing added. Unless `special`, `<s>` is three characters."
+    def decode(self, ids: Sequence[int]) -> str: ...
+
+@dataclass(frozen=True)
+class Language:
+    "What a language model says of the tokens that it takes."
+    context: int | None = None           # the most at once
+    tokens: Sequence[str] | None = None  # the tokenizer's pieces by id, without rows that were added for alignment
+    tokenizer: Tokenizer | None = None
+
+# %% ../../nbs/runtimes/protocol.ipynb #310c26a2
+class Decoder(ABC):
+    "A language model with a cache of its own, for one text at a time."
+    note: str | None = None  # why its times may not compare like with like
+
+    @abstractmethod
+    def start(self, length: int) -> None: "Empty the cache, for a text of up to `length` tokens."
+
+    @abstractmethod
+    def feed(self, ids: Sequence[int]) -> np.ndarray: "Add `ids` to the text, and give the logits of the token after them."
+
+    @abstractmethod
+    def cache_bytes(self) -> int: "The size of the cache now."
+
+    def bytes_per_token(self) -> int:
+        "How much the cache grows with the second token of a text."
+        self.start(2)
+        self.feed([0])
+        before = self.cache_bytes()
+        self.feed([0])
+        return self.cache_bytes() - before
+
 # %% ../../nbs/runtimes/protocol.ipynb #964b3481
 @dataclass(frozen=True)
 class Identity:
@@ -151,6 +188,10 @@ class Runs(ABC):
 
     def overflow(self, inputs: Inputs) -> str | None:
         "For a model with such a note: a sentence, if an activation on `inputs` is beyond the range of the model's own precision."
+        return None
+
+    def language(self) -> Language | None:
+        "Its vocabulary and its context, if it is a language model that carries them."
         return None
 
     def identify(self) -> Identity | None:
@@ -245,6 +286,7 @@ _REFUSALS = {
     'reader': 'The cost of this {} cannot be read. Pass an nn.Module, an ExportedProgram, an ONNX session, a LiteRT model, or the path '
               'of a model file.',
     'tracer': 'The layers of this {} cannot be looked into. Pass a torch or an ONNX model.',
+    'decoder': 'This {} cannot be run with a cache. Pass a transformers model, an ONNX decoder with its cache inputs, or a GGUF file.',
     'bare': 'No reference can be built from this {}.',
     'save': 'This {} cannot be saved as an artifact. Pass the model that it was made from.'}
 
@@ -273,6 +315,7 @@ class Runtime(ABC):
     def bare(self, model: Any, as_float: bool) -> Runner: raise self.lacks('bare', model)
     def reader(self, model: Any) -> Reader: raise self.lacks('reader', model)
     def tracer(self, runner: Any) -> Callable[[Any], Any]: raise self.lacks('tracer', runner.model)
+    def decoder(self, runner: Any) -> Decoder: raise self.lacks('decoder', runner.model)
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat: raise self.lacks('save', runner.model)
 
     def kind_of(self, model: Any) -> str: return f'{self.name} {self.noun}'

@@ -196,6 +196,7 @@ def _candidate_table(candidate: Candidate) -> Table:
     if record:
         cells |= change_cells(candidate) | figure_cells(candidate.figures, [*task.contrasts, *task.figures(record)]) | cost_cells(record)
         if candidate.latency: cells['p50 ms'] = milliseconds(candidate.latency.p50_ms)
+        notes += task.remarks(record)
         if candidate.offered: notes.append(stopping_note(candidate))
         names = COSTS | {figure.key: figure.name for figure in task.contrasts}
         notes += [*grouped((names[key], why) for key, why in candidate.missing.items()), *record.notes.values()]

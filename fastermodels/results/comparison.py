@@ -21,12 +21,14 @@ from .formats import COMPARISON, read_timing, stored_contrast, stored_record, st
 from .pairing import rows_of
 from .tables import change_table, cost_table, verdict_table
 from .verdicts import Rule, floor_doubts, judgement
-from .views import picture_loader, worst_gallery, worst_table
-from ..tasks.classes import PerClass, class_rows
+from .views import Models, seen_again, worst_gallery, worst_of, worst_table
+from ..tasks.class_scores import ClassScores
+from ..tasks.classes import PerClass
 from ..tasks.classification import Classification
 from ..tasks.divergence import EPSILON
 from ..tasks.protocol import Figures
 from ..tasks.statistics import RunningDifference
+from ..tasks.views import Passages
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -75,6 +77,7 @@ class _Verdicts(Shown, Mapping[str, Candidate]):
     simultaneous: bool = False
     reference_latency: Timing | None = None
     _data: Any = None
+    _models: Models | None = None
 
     @property
     def _rule(self) -> Rule: return Rule.for_candidates(self.floor, len(self._entries), self.simultaneous)
@@ -92,7 +95,7 @@ class _Verdicts(Shown, Mapping[str, Candidate]):
     def __iter__(self) -> Iterator[str]: return iter(self._entries)
     def __len__(self) -> int: return len(self._entries)
     def __bool__(self) -> bool: return all(self.values())
-    def __getstate__(self) -> dict[str, Any]: return vars(self) | {'_data': None}
+    def __getstate__(self) -> dict[str, Any]: return vars(self) | {'_data': None, '_models': None}
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -136,19 +139,22 @@ class Comparison(_Verdicts):
     def per_class(
         self,
         name: str,  # a candidate
-    ) -> PerClass:  # rows with `name`, `n`, `lost`, `gained`, `delta`, `p`, `p_holm` and `harmed`, the worst first
+    ) -> PerClass | ClassScores:  # rows with `name`, `n`, `delta` and `harmed`, the worst first; see those two for the rest
         "Which classes pay for the compression."
-        proof = _of_a_classifier(proof_of(self, name))
-        return class_rows(name, proof.reference, proof.record, proof.record.stopped, proof.record.task.item)
+        proof = proof_of(self, name)
+        table = proof.record.task.per_class(name, proof.reference, proof.record)
+        if table is None: raise TypeError(f"The task '{proof.record.task.name}' has no classes. Use `show_worst`.")
+        return table
 
     def plot(
         self,
-        x: str = 'delta',  # or a cost, such as 'macs' or 'latency', for the score against it
+        x: str = 'delta',  # or a cost, such as 'macs' or 'latency', for the score against it; or a plot of the task's own
         *,
         ax: Any = None,    # matplotlib axes to draw on; by default a new figure
     ) -> 'Figure':
         "A forest plot of the deltas against the floor, or the score against a cost with the Pareto front."
-        from fastermodels.results.plots import cost_plot, forest_plot
+        from fastermodels.results.plots import cost_plot, forest_plot, task_plot
+        if x in self.reference.task.plots: return task_plot(self.reference, list(self.values()), x, ax)
         if x == 'delta': return forest_plot(list(self.values()), self._rule, ax)
         return cost_plot(self.reference, list(self.values()), self._rule, x, ax, self.reference_latency)
 
@@ -165,7 +171,8 @@ class Comparison(_Verdicts):
         if dl is None and self._data is None:
             raise ValueError('A record holds no pixels. Pass the data that was compared: `show_flips(name, dl=dl)`.')
         from fastermodels.tasks.gallery import flip_gallery
-        pictures_of = picture_loader(proof.record, self._data if dl is None else dl)
+        def pictures_of(rows: list[int]) -> list[Any]:
+            return [seen.picture for seen in seen_again(name, proof.record, rows, self._data if dl is None else dl)]
         return flip_gallery(name, proof.reference, proof.record, pictures_of, which, most)
 
     def show_worst(
@@ -174,11 +181,15 @@ class Comparison(_Verdicts):
         *,
         n: int = 8,      # the most items to show
         dl: Any = None,  # the data, if the comparison was loaded or made without it
-    ) -> 'Figure | Table':
-        "The items that got worse the most: a gallery of images, or else a table, with the texts if the data has them."
+        models: tuple[Any, Any] | None = None,  # for a view of masks: the reference and that candidate, if the comparison lacks them
+    ) -> 'Figure | Passages | Table':
+        "The items that got worse the most, as the task shows them: pictures, marked passages, or else a table."
         proof, data = proof_of(self, name), self._data if dl is None else dl
-        if proof.record.task.item == 'image' and data is not None: return worst_gallery(name, proof.reference, proof.record, data, n)
-        return worst_table(name, proof.reference, proof.record, data, n)
+        if models is not None and not (isinstance(models, tuple | list) and len(models) == 2):
+            raise ValueError('models must be the reference and the candidate, as in `models=(reference, candidate)`.')
+        worst = worst_of(name, proof.reference, proof.record, n, data, Models(models[0], {name: models[1]}) if models else self._models)
+        if (own := proof.record.task.worst_view(worst)) is not None: return own
+        return worst_gallery(worst) if proof.record.task.item == 'image' and data is not None else worst_table(worst)
 
     @property
     def _ci_method(self) -> str:

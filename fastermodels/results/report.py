@@ -10,10 +10,14 @@ from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
 
+from matplotlib.figure import Figure
+
 from ..core.figures import png
-from .comparison import Comparison
+from .comparison import Comparison, proof_of
 from .evaluation import COSTS
 from .pairing import rows_of
+from .plots import can_plot
+from .views import worst_of
 
 # %% ../../nbs/results/report.ipynb #48dcd698
 _STYLE = '''body { font: 15px/1.45 system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
@@ -21,24 +25,38 @@ h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 2em } p { overflow-wr
 table { border-collapse: collapse; font-variant-numeric: tabular-nums } th, td { padding: .3em .7em; border-bottom: 1px solid #ddd }
 th { border-bottom-color: #555 } img { display: block; width: 100%; max-width: 48em; margin: 1em 0 }'''
 
-def _plots(comparison: Comparison) -> Iterator[str]:
-    scored = [candidate for candidate in comparison.values() if candidate.delta]
-    varied = [cost for cost in COSTS if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
-    score = comparison.reference.task.metric.key.capitalize()
-    timed = ['latency'] if any(candidate.latency for candidate in scored) else []
-    for x in ['delta', *varied, *timed] if scored else []:
-        title = 'The deltas against the floor' if x == 'delta' else f'{score} against {COSTS.get(x, x)}'
-        yield f'<h2>{title}</h2><img alt="{title}" src="data:image/png;base64,{b64encode(png(comparison.plot(x), dpi=180)).decode()}">'
+def _image(figure: Figure, title: str, dpi: int = 180) -> str:
+    return f'<img alt="{escape(title)}" src="data:image/png;base64,{b64encode(png(figure, dpi)).decode()}">'
 
+def _plots(comparison: Comparison) -> Iterator[str]:
+    task, scored = comparison.reference.task, [candidate for candidate in comparison.values() if candidate.delta]
+    varied = [cost for cost in COSTS if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
+    timed = ['latency'] if any(candidate.latency for candidate in scored) else []
+    score = task.metric.key.capitalize() if task.metric.name.islower() else task.metric.name
+    titles = {'delta': 'The deltas against the floor'} | {x: f'{score} against {COSTS.get(x, x)}' for x in [*varied, *timed]}
+    titles |= {x: title for x, title in task.plots.items() if can_plot(comparison.reference, scored, x)}
+    for x, title in titles.items() if scored else []: yield f'<h2>{escape(title)}</h2>{_image(comparison.plot(x), title)}'
+
+# %% ../../nbs/results/report.ipynb #31be43e2
 def _task_section(comparison: Comparison) -> list[str]:
+    task = comparison.reference.task
     whole = {name: c.evaluation for name, c in comparison.items() if c.delta and c.evaluation and not c.evaluation.stopped}
     pairs = {name: (rows_of(comparison.reference, record), record) for name, record in whole.items()}
-    return comparison.reference.task.report_section(pairs) if pairs else []
+    return task.report_section(pairs) if pairs else []
+
+def _worst_items(comparison: Comparison) -> Iterator[str]:
+    for proof in (proof_of(comparison, name) for name, candidate in comparison.items() if candidate.delta):
+        worst = worst_of(proof.candidate.name, proof.reference, proof.record, 4, comparison._data, comparison._models)
+        try: view = proof.record.task.worst_view(worst) if worst.rows else None
+        except ValueError as error: yield f'<p>{escape(worst.name)}: {escape(str(error))}</p>'  # the data cannot be loaded again
+        else:
+            if view is not None: yield _image(view, worst.title, dpi=120) if isinstance(view, Figure) else view._repr_html_()
 
 def report_page(comparison: Comparison) -> str:
     "`comparison` as a whole web page."
     title = escape(f'{comparison.reference.name}: {sum(map(bool, comparison.values()))} of {len(comparison)} candidates pass')
+    worst = list(_worst_items(comparison))
     return '\n'.join(['<!doctype html><html lang="en"><head><meta charset="utf-8">',
                       f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title><style>{_STYLE}</style>',
                       f'</head><body><h1>{title}</h1>', comparison._repr_html_(), *_plots(comparison), *_task_section(comparison),
-                      '</body></html>\n'])
+                      *(['<h2>What got worse the most</h2>', *worst] if worst else []), '</body></html>\n'])

@@ -6,6 +6,7 @@
 __all__ = ['verdict_table', 'change_table', 'cost_table']
 
 # %% ../../nbs/results/tables.ipynb #5db0fdca
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..core.display import Table
@@ -32,10 +33,16 @@ def _rule_note(rule: Rule, unit: str, simultaneous: bool, early_stop: bool) -> s
     return (f'Deltas are in {unit}. A pass needs the whole interval above {rule.floor:g}. '
             f'{kind}: {level(1 - rule.alpha)}{together}.{gain}')
 
+def _remarks(records: Sequence[tuple[str, Evaluation]]) -> list[str]:
+    "The task's sentences. One that does not hold for every model names those for which it does."
+    said = [(name, remark) for name, record in records for remark in record.task.remarks(record)]
+    common = [remark for remark, count in Counter(remark for _, remark in said).items() if count == len(records)]
+    return common + grouped((name, remark) for name, remark in said if remark not in common)
+
 def verdict_table(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, simultaneous: bool, doubts: Iterable[str]) -> Table:
     task, interval = reference.task, f'{reference.task.metric.name} interval'
     notes = [_rule_note(rule, task.statistic.unit, simultaneous, any(c.offered for c in candidates)),
-             *filter(None, [task.meaning]),
+             *filter(None, [task.meaning]), *_remarks(_records(reference, candidates)),
              *grouped((c.name, c.reason) for c in candidates if c.error or c.verdict == 'undecided'),
              *grouped((c.name, stopping_note(c)) for c in candidates if c.offered),
              *_notes_on('accuracy', reference, candidates)]  # the key of a note on the score, in any task
@@ -45,6 +52,20 @@ def verdict_table(reference: Evaluation, candidates: Sequence[Candidate], rule: 
             *(verdict_cells(candidate, rule.floor) for candidate in candidates)]
     order = 'verdict', 'model', 'k/n', task.metric.heading, interval, 'delta', 'delta interval', 'McNemar p'
     return _table(rows, order, f'Is it still the same model? {reference.n:,} {task.item}s, floor {rule.floor:g}', notes, text_columns=2)
+
+# %% ../../nbs/results/tables.ipynb #545ec681
+class _Folded(Table):
+    def _part(self, columns: Sequence[int], title: str = '', notes: Sequence[str] = ()) -> Table:
+        return Table([self.header[i] for i in columns], [[row[i] for i in columns] for row in self.rows], title, notes)
+
+    def __repr__(self) -> str:
+        parts = [[0]]
+        for column in range(1, len(self.header)):
+            rule = repr(self._part([*parts[-1], column])).splitlines()[1]
+            if len(rule) > 100 and len(parts[-1]) > 1: parts.append([0])
+            parts[-1].append(column)
+        return '\n\n'.join(repr(self._part(part, self.title if part is parts[0] else '', self.notes if part is parts[-1] else ()))
+                           for part in parts)
 
 # %% ../../nbs/results/tables.ipynb #44a53bb0
 def change_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
@@ -56,7 +77,7 @@ def change_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
     if own: rows.insert(0, {'model': reference.name} | figure_cells(reference.figures, own))
     order = 'model', 'lost', 'gained', 'agreement %', 'agreement interval', *(figure.heading for figure in figures)
     reasons = [(c.name, c.missing[figure.key]) for c in scored for figure in task.contrasts if figure.key in c.missing]
-    return _table(rows, order, 'What changed?', grouped(reasons))
+    return _Folded(**vars(_table(rows, order, 'What changed?', grouped(reasons))))
 
 # %% ../../nbs/results/tables.ipynb #ce69c4e1
 def cost_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:

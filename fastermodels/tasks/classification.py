@@ -18,7 +18,7 @@ import numpy as np
 from ..core.messages import finite_number, first_few, warn
 from ..data.batches import Batch
 from ..data.labels import Classes, data_classes, model_classes
-from .classes import aligned, class_rows, class_section, is_right, name_of_class, names_in
+from .classes import PerClass, aligned, class_rows, class_section, is_right, name_of_class, names_in
 from .divergence import KINDS, OutputKind, Readings, divergences, mean_divergence, output_kind, readings, row_looks
 from .logits import Choices, Head, as_rows, read_calls
 from .lookalikes import EMBEDDING_NOTE, chance_doubts, guessing_objection, looks_like_embedding, tie_doubts
@@ -216,6 +216,9 @@ class Classification(_CollectingClasses, _NamingClasses, SavedTask):
 
     def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
         return guessing_objection(reference, candidate, verdict_on, self.item)
+
+    def per_class(self, name: str, reference: Any, candidate: Any) -> PerClass:
+        return class_rows(name, reference, candidate, candidate.stopped, self.item)
 
     def report_section(self, pairs: Mapping[str, tuple[Answers, Answers]]) -> list[str]:
         return class_section([class_rows(name, *sides, item=self.item) for name, sides in pairs.items()])

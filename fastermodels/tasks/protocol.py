@@ -19,6 +19,7 @@ from ..core.display import percent, percent_range
 from ..data.batches import Batch, split_batch
 from ..data.datasets import ImageId
 from .statistics import Columns, Difference, Statistic
+from .views import Views
 
 # %% ../../nbs/tasks/protocol.ipynb #6da7ec8f
 @dataclass(frozen=True)
@@ -196,7 +197,7 @@ class Pairing(Collecting):
 # %% ../../nbs/tasks/protocol.ipynb #b612162a
 VerdictOn = Callable[[Difference], str]
 
-class Task(Pairing, Naming):
+class Task(Pairing, Naming, Views):
     "What an item's score is, and how two models' scores are compared."
     contrasts: ClassVar[tuple[Quantity, ...]] = ()  # the figures of `contrasted` and `paired_figures`
     not_contrasted: ClassVar[Figures] = Figures()   # why they are missing if the two models did not run together
@@ -228,10 +229,6 @@ class Task(Pairing, Naming):
     def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
         "Why a pass would prove nothing, if it would not."
         return None
-
-    def report_section(self, pairs: Mapping[str, tuple[Answers, Answers]]) -> list[str]:
-        "HTML for the report, about the candidates that saw every item."
-        return []
 
     @abstractmethod
     def differs(self, reference: Answers, candidate: Answers) -> np.ndarray:

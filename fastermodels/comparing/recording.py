@@ -15,15 +15,18 @@ import numpy as np
 
 from .sides import Entries, side_name
 from ..core.arrays import arrays_in
+from ..core.ragged import mark_of
 from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
+from ..runtimes.adapters import unadapted
 from ..scoring.loop import Pass, run_pass
 from ..scoring.samples import length_note
 from ..scoring.settings import REFERENCE, Side
-from ..tasks.protocol import Figures
+from ..tasks.labelled import AGAINST, MARK, LabelledTask, measures_fidelity
+from ..tasks.protocol import NO_LABELS, PAIRED, Figures
 from ..tasks.statistics import Columns
 
 # %% ../../nbs/comparing/recording.ipynb #760118e3
@@ -39,13 +42,15 @@ def _notes(run: Pass, side: Side, columns: Columns, costs: Mapping[str, Any]) ->
 
 def _record(run: Pass, side: Side, name: str, columns: Columns, stream: str | None) -> Evaluation:
     runner, indices = run.tallies[side].runner, columns['indices']
-    kept, facts = run.tallies[side].task.finish({key: column for key, column in columns.items() if key != 'indices'})
+    kept, facts = run.tallies[side].task.finish({key: column for key, column in columns.items() if key not in ('indices', NO_LABELS)})
     offered = len(run.items.indices) if run.stopper else None
     if side.is_reference and len(indices) == offered: offered = None
-    costs = costs_of(runner, run.sample, min(run.batch_size, runner.limits.most or run.batch_size))
+    costs = costs_of(*unadapted(runner, run.sample), min(run.batch_size, runner.limits.most or run.batch_size))
     identity = runner.identity or runner.identify()  # some models are known only once they have run
     costs['notes'] = _notes(run, side, columns, costs)
-    return Evaluation(name, tuple(run.items.ids(indices.tolist())), kept, facts, _preprocessing(run), run.task.recorded(run.sample),
+    task = run.task.recorded(run.sample)
+    if NO_LABELS in columns and isinstance(task, LabelledTask): task = replace(task, fidelity=True)
+    return Evaluation(name, tuple(run.items.ids(indices.tolist())), kept, facts, _preprocessing(run), task,
                       indices, stream, offered, identity.fingerprint if identity else None, **costs)
 
 # %% ../../nbs/comparing/recording.ipynb #032bad64
@@ -54,6 +59,14 @@ def _contrast(run: Pass, side: Side, columns: Mapping[Side, Columns]) -> Figures
     shared = np.isin(columns[REFERENCE]['indices'], columns[side]['indices'])
     reference = {name: column[shared] for name, column in columns[REFERENCE].items()}
     return run.tallies[side].task.contrasted(columns[side], run.tallies[REFERENCE].task, reference)
+
+# %% ../../nbs/comparing/recording.ipynb #4393177c
+def _marked(records: dict[Side, Evaluation]) -> dict[Side, Evaluation]:
+    reference = records.get(REFERENCE)
+    has_paired = any(name.startswith(PAIRED) for record in records.values() for name in record.columns)
+    if reference is None or not (has_paired or measures_fidelity(reference.task)): return records
+    mark = f'{mark_of(reference.columns):08x} {reference.fingerprint}'
+    return {side: record.changed(**{MARK if side.is_reference else AGAINST: mark}) for side, record in records.items()}
 
 # %% ../../nbs/comparing/recording.ipynb #675448b8
 def _timings(run: Pass, names: Mapping[Side, str]) -> dict[Side, Timing]:
@@ -64,17 +77,22 @@ def _timings(run: Pass, names: Mapping[Side, str]) -> dict[Side, Timing]:
     return dict(zip(run.scored, timings, strict=True))
 
 # %% ../../nbs/comparing/recording.ipynb #8ae90f12
-def _entries(run: Pass, names: Mapping[Side, str], latency: bool) -> Entries:
-    entries: Entries = {side: Failure(error) for side, error in run.errors.items()}
-    columns = {side: tally.columns() for side, tally in run.scored.items()}
-    if not columns: return entries
-    first = next(iter(columns))
-    run.tallies[first].task.check_data(columns[first])
-    timings = _timings(run, names) if latency else {}
-    stream = token_hex(8) if run.items.shuffled else None
+def _records(run: Pass, names: Mapping[Side, str], columns: Mapping[Side, Columns]) -> dict[Side, Evaluation]:
+    "Some faults of a model show only in the whole of its rows."
+    stream, records = token_hex(8) if run.items.shuffled else None, {}
     for side in columns:
-        entries[side] = Entry(_record(run, side, names[side], columns[side], stream), _contrast(run, side, columns), timings.get(side))
-    return entries
+        try:
+            with run.naming(side): records[side] = _record(run, side, names[side], columns[side], stream)
+        except ValueError as error: run.refuse(side, error)
+    return _marked(records)
+
+def _entries(run: Pass, names: Mapping[Side, str], latency: bool) -> Entries:
+    columns = {side: tally.columns() for side, tally in run.scored.items()}
+    if first := next(iter(columns), None): run.tallies[first].task.check_data(columns[first])
+    records = _records(run, names, columns)
+    timings = _timings(run, names) if latency and records else {}
+    entries: Entries = {side: Failure(error) for side, error in run.errors.items()}
+    return entries | {side: Entry(record, _contrast(run, side, columns), timings.get(side)) for side, record in records.items()}
 
 def record_pass(run: Pass, models: Mapping[Side, Any], latency: bool = False) -> Entries:
     "Take `run`, a pass of these `models`, to its end, and give what was measured of each."

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from .sides import Entries, Gathered, check_ids, is_saved, load_saved, named_candidates, paired_reference
+from .preparing import lead_of, prepare
+from .sides import Gathered, check_ids, is_no_record, is_saved, load_saved, named_candidates, paired_reference
 from ..core.files import PathLike
 from ..core.messages import warn, whole_number
 from ..data.labels import Classes, data_classes, model_classes
@@ -20,38 +21,16 @@ from ..results.comparison import Comparison, Entry
 from ..results.evaluation import Evaluation, record_doubts
 from ..results.pairing import match_ids, rows_of
 from ..results.verdicts import Rule
+from ..runtimes.pretrained import trusting
 from ..scoring.ranks import working_together
 from ..scoring.settings import REFERENCE, Settings, Side
 from ..scoring.stopping import Stopper
 from ..stats.verdict import checked_floor
-from ..tasks.classification import Outputs, check_outputs
-from ..tasks.protocol import Figures, Task
+from ..tasks.classification import Classification, Outputs, check_outputs
+from ..tasks.protocol import Figures, Lead, Task
 from ..tasks.registry import as_task
 
 if TYPE_CHECKING: from fastermodels.data.items import Items
-
-# %% ../../nbs/comparing/running.ipynb #a31a3661
-def _data(dl: Any, tokenizer: Any, reference: Any) -> Any:
-    "`dl` in batches if it is texts. A sentence-transformers model brings its own tokenizer."
-    if dl is None: return None
-    from fastermodels.data.texts import as_batches
-    from fastermodels.data.tokens import own_tokenizer
-    return as_batches(dl, own_tokenizer(reference) if tokenizer is None else tokenizer)
-
-def _items(task: Task, dl: Any) -> 'Items':
-    from fastermodels.data.items import Items
-    if dl is None: raise ValueError('A model needs data to run on. Pass a dataloader as dl=, which only saved evaluations can do without.')
-    items = Items(dl, task.split, task.item)
-    if items.shuffled:
-        warn('The dataloader shuffles in a way that hides which item is which. The models of this call are paired rightly, but ids are '
-             'only places in this pass, and its records pair with no others.')
-    return items
-
-def _run(task: Task, models: Mapping[Side, Any], items: 'Items', settings: Settings, stopper: Stopper | None = None,
-         latency: bool = False) -> Entries:
-    from fastermodels.comparing.recording import record_pass
-    from fastermodels.scoring.loop import open_pass
-    return record_pass(open_pass(task, models, items, settings, stopper), models, latency)
 
 # %% ../../nbs/comparing/running.ipynb #1c28ed24
 def evaluate(
@@ -60,19 +39,22 @@ def evaluate(
     *,
     task: Any = None,                # what is scored, as in `compare`
     tokenizer: Any = None,           # for data that is texts
+    batch_size: int | None = None,   # for data that is not in batches yet; by default the task's own
+    limit: int | None = None,        # score only the first so many items
     device: Any = 'cpu',             # where the model is; batches are moved there
     classes: Classes = None,         # the model's class names in order, or 'as_is' if the labels already are its indices
     threshold: float | None = None,  # for one output per item: the raw value above which it means class 1
     checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
     checkpoint_every: int = 100,     # batches between saves
     distributed: bool = False,       # under torchrun, share the batches out over the ranks
+    trust: bool = False,             # let a model from the Hub or from a folder run its own code
 ) -> Evaluation:
     "Run `model` once, and keep what it said about each item."
-    with working_together(distributed, device) as team:
+    with working_together(distributed, device) as team, trusting(trust):
         task = as_task(task, classes=classes, threshold=threshold)
         settings = Settings(device, alone=True, checkpoint=checkpoint, checkpoint_every=checkpoint_every, team=team)
-        items = _items(task, _data(dl, tokenizer, model))
-        record = Gathered(settings, _run(task, {REFERENCE: model}, items, settings)).scored[REFERENCE].record
+        ready = prepare(task, {REFERENCE: model}, dl, lead_of(model, tokenizer, batch_size, limit), settings)
+        record = Gathered(settings, ready.run()).scored[REFERENCE].record
     for doubt in record_doubts('The model', record): warn(doubt)
     return record
 
@@ -107,26 +89,43 @@ def _adopt_saved(task: Task, gathered: Gathered, task_is_open: bool) -> Task:
         with gathered.handling(side): gathered.entries[side] = Entry(task.adopted(entry.record), task.not_contrasted)
     return task
 
-def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, question: Question) -> tuple[Evaluation, Gathered]:
-    "Load or run each side, and pair them."
+# %% ../../nbs/comparing/running.ipynb #3457196c
+def _follow_reference(task: Task, saved: dict[Side, Any], gathered: Gathered, task_is_open: bool) -> Task:
+    if REFERENCE not in saved or is_no_record(saved[REFERENCE]): return task
+    load_saved(gathered, {REFERENCE: saved[REFERENCE]}, None)
+    saved[REFERENCE] = record = gathered.scored[REFERENCE].record
+    if task_is_open and record.task.name != task.name: return record.task
+    return task.following(record.task) if task.is_like(record.task) else task
+
+def _check_needs_no_model(question: Question, lead: Lead) -> None:
+    for option, value in {'latency': question.latency, 'early_stop': question.early_stop, 'limit': lead.limit}.items():
+        if value: raise ValueError(f'{option}={value} needs a model to run, but every side is saved. Leave it out.')
+
+# %% ../../nbs/comparing/running.ipynb #8c5030c5
+def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, question: Question,
+            lead: Lead) -> tuple[Evaluation, Gathered, Any]:
+    "Load or run each side, and pair them. The last of the three is the data, for the views."
     models = {side: model for side, model in given.items() if not is_saved(model)}
-    if not models and (question.latency or question.early_stop):
-        raise ValueError(f"{'latency' if question.latency else 'early_stop'}=True needs a model to run, but every side is saved. "
-                         'Leave it out.')
-    gathered, items = Gathered(settings), _items(task, dl) if models else None
-    if saved := {side: record for side, record in given.items() if side not in models}:
+    if not models: _check_needs_no_model(question, lead)
+    gathered, saved = Gathered(settings), {side: record for side, record in given.items() if side not in models}
+    task = _follow_reference(task, saved, gathered, question.task_is_open)
+    ready = prepare(task, models, dl, lead, settings) if models else None
+    if ready: task = ready.task
+    if saved:
         classes = task.config().get('classes')
-        names = data_classes(items.source) if items and classes is None else model_classes(classes)
-        load_saved(gathered, saved, names, None if question.task_is_open else task)
+        names = data_classes(ready.items.source) if ready and classes is None else model_classes(classes)
+        load_saved(gathered, saved, names, None if question.task_is_open and type(task) is Classification else task, dl)
         task = _adopt_saved(task, gathered, question.task_is_open)
-    if items:
-        if items.plan: check_ids(gathered, items.ids(items.indices))
+    if ready:
+        if ready.items.plan: check_ids(gathered, ready.items.ids(ready.items.indices))
         rule = Rule.for_candidates(question.floor, len(given) - 1, question.simultaneous)
-        stopper = _stopper(task, gathered, items, rule, question.seed) if question.early_stop else None
-        gathered.entries |= _run(task, models, items, settings, stopper, question.latency)
+        stopper = _stopper(task, gathered, ready.items, rule, question.seed) if question.early_stop else None
+        gathered.entries |= replace(ready, task=task).run(stopper, question.latency)
+        dl = ready.loader
+    elif dl is not None and lead.tokenizer is not None: dl = task.for_data(dl, lead)[1]
     reference = paired_reference(gathered, models)
     ran = [entry.record for side, entry in gathered.scored.items() if side in models]
-    return replace(reference, task=ran[0].task) if ran else reference, gathered  # only a run shows what the items are
+    return replace(reference, task=ran[0].task) if ran else reference, gathered, dl  # only a run shows what the items are
 
 # %% ../../nbs/comparing/running.ipynb #26d43740
 def _completed(entry: Entry, reference: Evaluation) -> Entry:
@@ -136,10 +135,11 @@ def _completed(entry: Entry, reference: Evaluation) -> Entry:
     figures = Figures({**known.values, **more.values}, {**known.missing, **more.missing})
     return Entry(replace(entry.record, task=task), figures, entry.latency)
 
-def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: Any, settings: Settings, question: Question) -> Comparison:
+def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: Any, settings: Settings, question: Question,
+               lead: Lead | None = None) -> Comparison:
     "The comparison of `candidates`, by name, with `reference`."
     given = {REFERENCE: reference} | {Side(name): candidate for name, candidate in candidates.items()}
-    record, gathered = _gather(task, given, dl, settings, question)
+    record, gathered, dl = _gather(task, given, dl, settings, question, lead or Lead(reference, judges=True))
     if record.name in candidates: record = replace(record, name=f'{record.name} (reference)')
     entries = {name: gathered.entries[Side(name)] for name in candidates}
     entries |= {name: _completed(entry, record) for name, entry in entries.items() if isinstance(entry, Entry)}
@@ -149,11 +149,13 @@ def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: An
 def compare(
     reference: Any,                  # the source: a model, an `Evaluation`, or the path of a model, a saved evaluation or a table
     candidates: Any,                 # a dict from names to models, records or paths; or a list of them, or just one
-    dl: Any = None,                  # a dataloader, a data set, a list of batches or of texts; not needed if no side is a model
+    dl: Any = None,                  # a dataloader, a data set, a list of batches or of texts, or a path that the task reads
     floor: float = -1.0,             # the lowest change in the score that you accept, in points; negative is worse
     *,
-    task: Any = None,                # 'classification', 'agreement', 'embedding', `Metric(fn)`, or an object of `fastermodels.tasks`
+    task: Any = None,                # a name such as 'embedding' or 'detection', `Metric(fn)`, or an object of `fastermodels.tasks`
     tokenizer: Any = None,           # for data that is texts; without one, a function gets a list of strings
+    batch_size: int | None = None,   # for data that is not in batches yet; by default the task's own
+    limit: int | None = None,        # score only the first so many items
     simultaneous: bool = False,      # widen the intervals so that picking the best candidate is still safe
     on_error: Literal['raise', 'record'] = 'raise',  # 'record': a candidate that cannot be scored fails alone
     latency: bool = False,           # also time each model on one item
@@ -166,15 +168,16 @@ def compare(
     checkpoint: PathLike | None = None,  # a file in which the run is saved as it goes, and from which it is taken up again
     checkpoint_every: int = 100,     # batches between saves
     distributed: bool = False,       # under torchrun, share the batches out over the ranks
+    trust: bool = False,             # let a model from the Hub or from a folder run its own code
 ) -> Comparison:
     "Say for each candidate whether it is still the same model as `reference`, and what it bought."
-    with working_together(distributed, device) as team:
+    with working_together(distributed, device) as team, trusting(trust):
         question = Question(checked_floor(floor), bool(simultaneous), bool(latency), bool(early_stop), seed, task is None)
         named = named_candidates(candidates)
         if on_error not in ('raise', 'record'): raise ValueError(f"on_error must be 'raise' or 'record', not {on_error!r}.")
         check_outputs(outputs, named)
         settings = Settings(device, on_error == 'record', checkpoint=checkpoint, checkpoint_every=checkpoint_every, team=team)
         task = as_task(task, classes=classes, threshold=threshold, outputs=None if outputs == 'auto' else outputs)
-        result = compare_on(task, reference, named, _data(dl, tokenizer, reference), settings, question)
+        result = compare_on(task, reference, named, dl, settings, question, lead_of(reference, tokenizer, batch_size, limit, judges=True))
     for doubt in result.warnings: warn(doubt)
     return result

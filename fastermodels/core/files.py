@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .ragged import RAGGED_KEYS, read_ragged, stored_ragged
 from .schemas import MOST_CHARACTERS, Count, parse_json, validated
 
 # %% ../../nbs/core/files.ipynb #3b994385
@@ -111,6 +112,8 @@ def read_whole(path: PathLike, limit: int | None = None) -> bytes:
 # %% ../../nbs/core/files.ipynb #b5019e77
 def pack_array(array: np.ndarray) -> dict[str, Any]:
     "`array` as a JSON object."
+    if array.dtype == object:
+        return {key: pack_array(part) if isinstance(part, np.ndarray) else part for key, part in stored_ragged(array).items()}
     array = array.astype(array.dtype.newbyteorder('<'), copy=False)
     return {'dtype': array.dtype.str, 'shape': list(array.shape), 'zlib_base64': b64encode(zlib.compress(array.tobytes(), 1)).decode()}
 
@@ -119,11 +122,16 @@ UNPACKED_LIMIT = 2**31  # bytes
 
 def _is_packed(value: Any) -> bool: return isinstance(value, dict) and value.keys() == {'dtype', 'shape', 'zlib_base64'}
 
+_ROW_BYTES = 128  # that a row of a ragged column takes beside its values
+
+def _is_ragged(value: Any) -> bool: return isinstance(value, dict) and value.keys() == RAGGED_KEYS
+
 def _stated_bytes(value: Any) -> int:
     "The size of all the arrays in a JSON `value`."
     if _is_packed(value):
         if not all(type(size) is int and 0 <= size < 2**63 for size in value['shape']): raise ValueError('an array has no proper shape')
         return prod(max(size, 1) for size in value['shape']) * max(np.dtype(value['dtype']).itemsize, 1)
+    if _is_ragged(value): return _stated_bytes(value['planes']) + _ROW_BYTES * _stated_bytes(value['lengths'] | {'dtype': 'u1'})
     if isinstance(value, dict): return sum(map(_stated_bytes, value.values()))
     return sum(map(_stated_bytes, value)) if isinstance(value, list) else 0
 
@@ -136,6 +144,7 @@ def _unpack_array(packed: dict[str, Any]) -> np.ndarray:
 def _unpacked(value: Any) -> Any:
     "A JSON `value` with its arrays unpacked."
     if _is_packed(value): return _unpack_array(value)
+    if _is_ragged(value): return read_ragged({key: _unpacked(part) for key, part in value.items()})
     if isinstance(value, dict): return {key: _unpacked(part) for key, part in value.items()}
     return list(map(_unpacked, value)) if isinstance(value, list) else value
 

@@ -53,14 +53,15 @@ def _is_subset(dataset: Any) -> bool:
     return hasattr(dataset, 'indices') and hasattr(dataset, 'dataset') and len(dataset.indices) == len(dataset)
 
 def image_ids(dataset: Any) -> Sequence[ImageId]:
-    "The id of each image of `dataset`."
+    "The id of each item of `dataset`: its own `item_ids`, its files, or else its indices."
     if _is_subset(dataset):
         whole = image_ids(dataset.dataset)
         return [whole[i] for i in np.asarray(dataset.indices).tolist()]
     if hasattr(dataset, 'cumulative_sizes'):
         joined = [image for part in dataset.datasets for image in image_ids(part)]
         return joined if all(isinstance(image, str) for image in joined) and len(set(joined)) == len(joined) else range(len(dataset))
-    return _file_ids(dataset) or range(len(dataset))
+    own = getattr(dataset, 'ids' if hasattr(dataset, 'coco') else 'item_ids', ())  # torchvision's `CocoDetection` has the first
+    return list(own) or _file_ids(dataset) or range(len(dataset))
 
 # %% ../../nbs/data/datasets.ipynb #245a4947
 def _places(dataset: Any, starts: dict[int, int]) -> np.ndarray:
@@ -98,6 +99,7 @@ def contents_checksum(dataset: Any, value: int = 0) -> int:
     items = (item for part in held if isinstance(part, list) for item in part)
     fields = (field for item in items for field in (item if isinstance(item, tuple) else [item]))
     labels = [field for field in fields if isinstance(field, (Number, str))]
+    if isinstance(own := getattr(dataset, 'checksum', None), (int, str)): labels.append(own)
     value = zlib.crc32(ascii(labels).encode(), value)
     for array in map(to_numpy, arrays_in(held)):
         if array.dtype != object and array.nbytes < 2**32: value = zlib.crc32(np.ascontiguousarray(array).data, value)

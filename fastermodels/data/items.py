@@ -31,8 +31,9 @@ class Items:
     _ids: Sequence[ImageId] | None = None
     _lists_pictures: bool | None = None
 
-    def __init__(self, dl: Any, split: Split = split_batch, item: str = 'image', as_they_come: bool = False) -> None:
-        self._split, self.item = SteadySplit(split), item
+    def __init__(self, dl: Any, split: Split = split_batch, item: str = 'image', as_they_come: bool = False,
+                 limit: int | None = None) -> None:
+        self._split, self.item, self.limit = SteadySplit(split), item, limit
         self.loader = as_loader(dl)
         self.source = inner_loader(self.loader)
         refuse_shards(self.source, item)
@@ -47,6 +48,7 @@ class Items:
         self._ids = image_ids(self.source.dataset)
         check_total(self.source, len(self.indices))
         check_distinct(self.source.dataset, self.indices, self.ids(self.indices), self.item)
+        if self.limit: self.plan = _first_of_plan(self.plan, self.limit)
 
     @property
     def indices(self) -> list[int]: return [index for batch in self.plan or () for index in batch]
@@ -72,7 +74,21 @@ class Items:
         if self.plan is not None: return _planned_batches(self, self.plan if plan is None else plan)
         batches = read_batches(self.loader, self.split, self.item)
         if plan is None: batches = each_once(batches, self.loader, self.item)
-        return ((batch.ids, batch) for batch in batches)
+        return ((batch.ids, batch) for batch in (_first_of_stream(batches, self.limit) if self.limit else batches))
+
+# %% ../../nbs/data/items.ipynb #f87646a9
+def _first_of_plan(plan: Plan, limit: int) -> Plan:
+    wanted = set(sorted(index for batch in plan for index in batch)[:limit])
+    return [kept for batch in plan if (kept := [index for index in batch if index in wanted])]
+
+def _first_of_stream(batches: Iterator[Batch], limit: int) -> Iterator[Batch]:
+    for batch in batches:
+        if len(batch) > limit:
+            labels = PerItem(batch.labels) if isinstance(batch.labels, list) and len(batch.labels) == len(batch) else batch.labels
+            inputs, labels = take_rows((batch.inputs, labels), slice(limit), len(batch))
+            batch = Batch(inputs, labels, batch.ids[:limit], batch.item)
+        yield batch
+        if not (limit := limit - len(batch)): return
 
 # %% ../../nbs/data/items.ipynb #07e16f3d
 def _planned_batches(items: Items, plan: Plan) -> Batches:
@@ -91,7 +107,8 @@ def data_digest(items: Items) -> str:
     "A hash of which items these are, and of what is known of their contents and their preprocessing."
     indices = sorted(items.indices)
     listed = len(items.loader) if isinstance(items.loader, (list, tuple)) else None
-    known = indices, items.ids(indices), listed, contents_checksum(items.source), items.transform
+    known: tuple[Any, ...] = indices, items.ids(indices), listed, contents_checksum(items.source), items.transform
+    if items.limit: known += (items.limit,)
     return sha256(ascii(known).encode()).hexdigest()
 
 # %% ../../nbs/data/items.ipynb #99cbbca7

@@ -8,7 +8,7 @@ __all__ = ['COSTS', 'CAUTIONS', 'MISSING', 'Record', 'cautions', 'record_doubts'
 
 # %% ../../nbs/results/evaluation.ipynb #a04b1f7a
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ from .given import given_predictions, given_scores
 from .loading import Reading, load_results
 from ..stats.flips import ALPHA
 from ..tasks.classification import Classification
+from ..tasks.labelled import AGAINST, measures_fidelity
 from ..tasks.metric import Metric
 from ..tasks.protocol import Answers, Task
 from ..tasks.statistics import Estimate
@@ -43,6 +44,7 @@ class Record(Answers):
     weight_bytes: int | None = None
     macs: int | None = None
     peak_activation_bytes: int | None = None
+    cache_bytes_per_token: int | None = None
     missing: Mapping[str, str] = field(default_factory=dict)  # why a cost is `None`
     notes: Mapping[str, str] = field(default_factory=dict)
 
@@ -50,6 +52,9 @@ class Record(Answers):
 
     def take(self, rows: Sequence[int], **more: Any) -> Self:
         return super().take(rows, indices=None if self.indices is None else self.indices[rows], **more)
+
+    @property
+    def bits_per_weight(self) -> float | None: return 8 * self.weight_bytes / self.params if self.weight_bytes and self.params else None
 
     @property
     def stopped(self) -> bool: return self.offered is not None and self.n < self.offered
@@ -94,7 +99,8 @@ def _table(record: Record) -> Table:
         if value is not None and task.is_telling(figure, record): cells[figure.heading] = figure.text(value)
     notes = [f'Stopped early, in a set of {record.offered}.'] if record.stopped else []
     if 'accuracy' in record.notes: notes.append(record.notes['accuracy'])
-    if not record.estimate.method: notes.append(f'It is held against itself, on {record.n:,} {task.item}s. Pass it to `compare`.')
+    if not record.estimate.method or (measures_fidelity(task) and AGAINST not in record.facts):
+        notes.append(f'It is held against itself, on {record.n:,} {task.item}s. Pass it to `compare`.')
     return Table(list(cells), [list(cells.values())], notes=[*notes, *cautions(record)])
 
 # %% ../../nbs/results/evaluation.ipynb #72f81a17
@@ -138,7 +144,7 @@ class _Unstated(tuple[float, float]):
 
 _UNSTATED = _Unstated((0, 1))
 
-def _no_model(source: str) -> dict[str, str]: return dict.fromkeys(COSTS, f'{source} holds no model.')
+def _no_model(source: str, costs: Iterable[str] = COSTS) -> dict[str, str]: return dict.fromkeys(costs, f'{source} holds no model.')
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Evaluation(_Named):
@@ -147,7 +153,7 @@ class Evaluation(_Named):
         "The totals, ready for JSON."
         score = {'name': self.name, 'n': self.n, 'offered': self.offered, 'k': self.k, self.task.metric.key: self.score,
                  'interval': self.interval, 'task': self.task.name, 'metric': self.metric, 'score': self.score}
-        model = {name: getattr(self, name) for name in (*COSTS, 'fingerprint')}
+        model = {name: getattr(self, name) for name in (*COSTS, *self.task.costs, 'fingerprint')}
         texts = {'preprocessing': dict(self.preprocessing), 'missing': dict(self.missing), 'notes': dict(self.notes)}
         return json.loads(json.dumps(score | self.figures | model | texts))
 
@@ -226,7 +232,7 @@ def load_evaluation(path: PathLike, reading: Reading) -> Evaluation:
                          'command line write the reference alone with --save-reference.')
     if kind: return EVALUATION.load(path, read_evaluation)
     answers, task, source = load_results(path, reading)
-    return evaluation_of(answers, task=task, missing=_no_model(source))
+    return evaluation_of(answers, task=task, missing=_no_model(source, task.costs))
 
 # %% ../../nbs/results/evaluation.ipynb #1656dd94
 def preprocessing_of(record: Record) -> str:

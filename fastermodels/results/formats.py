@@ -28,6 +28,8 @@ _V1_KEYS = ('name', 'ids', 'predictions', 'targets', 'indices', 'top_classes', '
             'offered', 'fingerprint', 'preprocessing', 'params', 'weight_bytes', 'macs', 'peak_activation_bytes', 'missing', 'notes')
 _V2_KEYS = ('name', 'task', 'ids', 'columns', 'facts', 'indices', 'stream', 'offered', 'fingerprint', 'preprocessing', 'params',
             'weight_bytes', 'macs', 'peak_activation_bytes', 'missing', 'notes')
+_V2_TASKS = ('classification', 'agreement', 'embedding', 'metric')
+_ADDED_IN_V3 = ('cache_bytes_per_token',)
 
 def upgraded_record(flat: Mapping[str, Any]) -> dict[str, Any]:
     "A record of version 1 as one of version 2."
@@ -37,23 +39,25 @@ def upgraded_record(flat: Mapping[str, Any]) -> dict[str, Any]:
     columns = {key: column for key, column in columns.items() if column is not None}
     return values | {'task': stored_task(V1_TASK), 'facts': facts, 'columns': columns}
 
-EVALUATION = Format('evaluation', version=2, upgrades=(upgraded_record,))
+EVALUATION = Format('evaluation', version=3, upgrades=(upgraded_record, dict))
 
 # %% ../../nbs/results/formats.ipynb #ba64a520
 def version_for(*records: Any) -> int:
     "The lowest version that holds all these `records`."
+    if any(record.task.name not in _V2_TASKS for record in records): return 3
     return 1 if all(stored_task(record.task) == stored_task(V1_TASK) for record in records) else 2
 
 def stored_record(record: Any, version: int = 1) -> dict[str, Any]:
     "An `Evaluation` as `version` has it."
-    values = {key: getattr(record, key) for key in (_V1_KEYS if version == 1 else _V2_KEYS)}
+    values = {key: getattr(record, key) for key in {1: _V1_KEYS, 2: _V2_KEYS, 3: _V2_KEYS + _ADDED_IN_V3}[version]}
     values['ids'] = np.frombuffer(json.dumps(record.ids).encode(), np.uint8)
     return values if version == 1 else values | {'task': stored_task(record.task)}
 
 def record_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
-    "The arguments of the `Evaluation` that was `stored` in version 2."
+    "The arguments of the `Evaluation` that was `stored` in version 2 or 3."
     ids = tuple(parse_json(stored['ids'].tobytes(), 'its ids'))
-    return {key: stored[key] for key in _V2_KEYS} | {'task': read_task(stored['task']), 'ids': ids}
+    added = {key: stored.get(key) for key in _ADDED_IN_V3}
+    return {key: stored[key] for key in _V2_KEYS} | added | {'task': read_task(stored['task']), 'ids': ids}
 
 # %% ../../nbs/results/formats.ipynb #3ee61474
 _V1_TIMING = ('name', 'p50_ms', 'p90_ms', 'speedup', 'speedup_interval', 'calls', 'batch', 'runtime', 'threads', 'processor', 'note',
@@ -80,4 +84,4 @@ def _upgraded_entry(entry: Mapping[str, Any]) -> dict[str, Any]:
 def _upgraded_comparison(stored: dict[str, Any]) -> dict[str, Any]:
     return stored | {'reference': upgraded_record(stored['reference']), 'candidates': list(map(_upgraded_entry, stored['candidates']))}
 
-COMPARISON = Format('comparison', version=2, upgrades=(_upgraded_comparison,))
+COMPARISON = Format('comparison', version=3, upgrades=(_upgraded_comparison, dict))

@@ -14,7 +14,8 @@ import numpy as np
 from ..core.messages import first_few
 from ..data.datasets import ImageId
 from .evaluation import Evaluation
-from .loading import SAME
+from ..tasks.labelled import AGAINST, MARK, OTHER_TRUTH, LabelledTask, measures_fidelity
+from ..tasks.protocol import PAIRED, SAME
 
 # %% ../../nbs/results/pairing.ipynb #9beb8218
 def _by_tail(*sides: Sequence[ImageId]) -> list[dict[str, int]]:
@@ -65,6 +66,28 @@ def _in_reference_order(reference: Evaluation, candidate: Evaluation) -> tuple[S
     theirs = match_ids(reference.ids, candidate.ids, part=same_data and reference.stopped, noun=reference.task.item)
     return range(reference.n), replace(candidate.take(theirs), offered=candidate.offered or reference.offered)
 
+# %% ../../nbs/results/pairing.ipynb #4f39c8fd
+def _held_against(reference: Evaluation, record: Evaluation) -> Evaluation:
+    "`record`, which has the rows of `reference`, with nothing in it that was measured against another."
+    mark, task = reference.facts.get(MARK), reference.task
+    if mark and record.facts.get(AGAINST, record.facts.get(MARK)) == mark: return record
+    if any(name.startswith(PAIRED) for name in record.columns):
+        record = replace(record, columns={name: column for name, column in record.columns.items() if not name.startswith(PAIRED)})
+    if not (isinstance(task, LabelledTask) and task.fidelity): return record
+    again = task.rescored(reference, record)
+    return replace(record, columns=again.columns, facts={**again.facts, AGAINST: mark})
+
+def _as_reference(record: Evaluation) -> Evaluation:
+    if AGAINST not in record.facts: return record
+    alone = replace(record, facts={key: fact for key, fact in record.facts.items() if key not in (MARK, AGAINST)})
+    return replace(_held_against(alone, record), facts=alone.facts)
+
+def _check_same_task(reference: Evaluation, candidate: Evaluation) -> None:
+    if reference.task.name != candidate.task.name:
+        raise ValueError(f"The reference is of the task '{reference.task.name}' and the candidate of '{candidate.task.name}'. Use one.")
+    if measures_fidelity(reference.task) != measures_fidelity(candidate.task): raise ValueError(OTHER_TRUTH)
+    reference.task.check_options(candidate.task)
+
 # %% ../../nbs/results/pairing.ipynb #a12e8591
 def _check_same_items(reference: Evaluation, rows: Sequence[int], candidate: Evaluation) -> None:
     "Refuse two records whose checksums show that one id is not one item."
@@ -76,8 +99,7 @@ def _check_same_items(reference: Evaluation, rows: Sequence[int], candidate: Eva
 
 def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Evaluation]:
     "Both records with the same order, ids and targets."
-    if reference.task.name != candidate.task.name:
-        raise ValueError(f"The reference is of the task '{reference.task.name}' and the candidate of '{candidate.task.name}'. Use one.")
+    _check_same_task(reference, candidate)
     if reference.stream != candidate.stream:
         raise ValueError(f'One side comes from a shuffling stream whose {reference.task.item}s have no ids, so it pairs with nothing '
                          'outside that pass. Switch the shuffling off, or run both models in one call of `compare`.')
@@ -85,6 +107,8 @@ def pair(reference: Evaluation, candidate: Evaluation) -> tuple[Evaluation, Eval
     candidate = replace(candidate, ids=reference.ids if len(rows) == reference.n else tuple(reference.ids[row] for row in rows))
     if candidate.indices is None and reference.indices is not None: candidate = replace(candidate, indices=reference.indices[rows])
     if reference.indices is None and candidate.n == reference.n: reference = replace(reference, indices=candidate.indices)
+    reference = _as_reference(reference)
+    candidate = _held_against(rows_of(reference, candidate), candidate)
     _check_same_items(reference, rows, candidate)
     return reference.task.align(reference, rows, candidate)
 

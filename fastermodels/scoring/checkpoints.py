@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import arrays_in, to_numpy
+from ..core.arrays import PerItem, arrays_in, to_numpy
 from ..core.files import Format, PathLike
 from ..core.messages import warn
+from ..core.ragged import marks
 from ..data.batches import Batch
 from ..data.plans import Plan
 from .settings import REFERENCE, Side
@@ -34,10 +35,14 @@ class Progress:
     notes: Mapping[Side, dict[str, str]] = field(default_factory=dict)
     sample_batch: int = 0        # the one with the longest text
 
+def _as_one(labels: Any) -> Any:
+    return marks(labels) if isinstance(labels, PerItem) and not all(map(np.isscalar, labels)) else labels
+
 def checksum(batch: Batch) -> int:
     "A number that changes with the inputs or the labels of `batch`."
-    labels = [] if batch.labels is None else arrays_in(batch.labels) or [batch.labels]
-    arrays = [*arrays_in(batch.inputs), *labels]
+    labels = [] if batch.labels is None else arrays_in(batch.labels) or [_as_one(batch.labels)]
+    pictures = [one for part in batch.inputs if isinstance(part, PerItem) for one in part if hasattr(one, 'getbands')]
+    arrays = [*arrays_in(batch.inputs), *pictures, *labels]
     value = 0
     for array in map(to_numpy, arrays):
         value = zlib.crc32(repr(array.tolist()).encode() if array.dtype == object else np.ascontiguousarray(array).data, value)
@@ -46,7 +51,8 @@ def checksum(batch: Batch) -> int:
 # %% ../../nbs/scoring/checkpoints.ipynb #a610774d
 _ADDED_IN_V2 = {'notes': [], 'sample_batch': 0}
 _V1 = Format('checkpoint', version=1)
-FORMAT = Format('checkpoint', version=2, upgrades=(lambda stored: stored | _ADDED_IN_V2,))
+_V2 = Format('checkpoint', version=2)
+FORMAT = Format('checkpoint', version=3, upgrades=(lambda stored: stored | _ADDED_IN_V2, dict))
 _V1_DEFAULTS = {'task': 'classification'}  # what an identity leaves unsaid
 
 def stored_name(side: Side) -> str | None: return None if side.is_reference else side.name
@@ -60,9 +66,10 @@ def save_progress(path: PathLike, progress: Progress) -> None:
     body = {'identity': identity, 'plan': plan, 'checksums': progress.checksums, 'columns': columns, 'errors': errors}
     notes = [(stored_name(side), notes) for side, notes in progress.notes.items() if notes]
     added = {'notes': notes, 'sample_batch': progress.sample_batch}
+    is_ragged = any(column.dtype == object for _, part in columns for column in part.values())
     try:
-        if added == _ADDED_IN_V2: _V1.save(path, body)
-        else: FORMAT.save(path, {**body, **added})
+        if added == _ADDED_IN_V2 and not is_ragged: _V1.save(path, body)
+        else: (FORMAT if is_ragged else _V2).save(path, {**body, **added})
     except OSError as error: warn(f"The checkpoint '{path}' could not be written ({error.strerror or error}). The run goes on without it.")
 
 def _progress(stored: dict[str, Any]) -> Progress:

@@ -2,7 +2,10 @@
 
 from importlib import import_module as _import_module
 
-_HOMES = {'Classification': 'classification', 'Agreement': 'agreement', 'Embedding': 'embedding', 'Metric': 'metric'}
+# Each name with its class, which is in the module of that name. None is imported before it is asked for.
+NAMED = {'classification': 'Classification', 'agreement': 'Agreement', 'embedding': 'Embedding', 'language-model': 'LanguageModel',
+         'detection': 'Detection', 'segmentation': 'Segmentation', 'speech': 'Speech'}
+_HOMES = {task: name.replace('-', '_') for name, task in NAMED.items()} | {'Metric': 'metric'}
 
 
 def __getattr__(name: str) -> object:

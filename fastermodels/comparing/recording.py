@@ -19,6 +19,7 @@ from ..core.ragged import mark_of
 from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
+from ..cost.token_rates import time_tokens
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
 from ..runtimes.adapters import unadapted
@@ -45,7 +46,7 @@ def _record(run: Pass, side: Side, name: str, columns: Columns, stream: str | No
     kept, facts = run.tallies[side].task.finish({key: column for key, column in columns.items() if key not in ('indices', NO_LABELS)})
     offered = len(run.items.indices) if run.stopper else None
     if side.is_reference and len(indices) == offered: offered = None
-    costs = costs_of(*unadapted(runner, run.sample), min(run.batch_size, runner.limits.most or run.batch_size))
+    costs = costs_of(*unadapted(runner, run.sample), min(run.batch_size, runner.limits.most or run.batch_size), run.task.costs)
     identity = runner.identity or runner.identify()  # some models are known only once they have run
     costs['notes'] = _notes(run, side, columns, costs)
     task = run.task.recorded(run.sample)
@@ -70,7 +71,9 @@ def _marked(records: dict[Side, Evaluation]) -> dict[Side, Evaluation]:
 
 # %% ../../nbs/comparing/recording.ipynb #675448b8
 def _timings(run: Pass, names: Mapping[Side, str]) -> dict[Side, Timing]:
-    timings = take_turns([Stopwatch(names[side], tally.runner, run.sample, 1) for side, tally in run.scored.items()])
+    runners = [(names[side], tally.runner) for side, tally in run.scored.items()]
+    if run.task.generates: timings = time_tokens(runners, run.sample)
+    else: timings = take_turns([Stopwatch(name, runner, run.sample, 1) for name, runner in runners])
     if REFERENCE not in run.scored:
         note = 'The reference was not run here, so there is no speed-up.'
         timings = [replace(timing, speedup=None, speedup_interval=None, note=timing.note or note) for timing in timings]

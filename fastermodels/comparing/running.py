@@ -21,6 +21,7 @@ from ..results.comparison import Comparison, Entry
 from ..results.evaluation import Evaluation, record_doubts
 from ..results.pairing import match_ids, rows_of
 from ..results.verdicts import Rule
+from ..results.views import Models
 from ..runtimes.pretrained import trusting
 from ..scoring.ranks import working_together
 from ..scoring.settings import REFERENCE, Settings, Side
@@ -143,7 +144,9 @@ def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: An
     if record.name in candidates: record = replace(record, name=f'{record.name} (reference)')
     entries = {name: gathered.entries[Side(name)] for name in candidates}
     entries |= {name: _completed(entry, record) for name, entry in entries.items() if isinstance(entry, Entry)}
-    return Comparison(record, entries, question.floor, question.simultaneous, gathered.scored[REFERENCE].latency, dl)
+    live = {name: model for name, model in candidates.items() if not is_saved(model)}
+    models = Models(None if is_saved(reference) else reference, live, settings.device) if record.task.shows_outputs else None
+    return Comparison(record, entries, question.floor, question.simultaneous, gathered.scored[REFERENCE].latency, dl, models)
 
 # %% ../../nbs/comparing/running.ipynb #b1bdbaca
 def compare(

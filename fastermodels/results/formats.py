@@ -15,7 +15,7 @@ import numpy as np
 
 from ..core.files import Format
 from ..core.schemas import parse_json
-from ..cost.timings import Timing
+from ..cost.timings import Rate, Timing
 from ..tasks.classification import Classification
 from ..tasks.protocol import Figures
 from ..tasks.registry import read_task, stored_task
@@ -64,13 +64,16 @@ _V1_TIMING = ('name', 'p50_ms', 'p90_ms', 'speedup', 'speedup_interval', 'calls'
               'fingerprint')
 
 def stored_timing(timing: Timing | None) -> dict[str, Any] | None:
-    return {key: getattr(timing, key) for key in _V1_TIMING} if timing else None
+    if timing is None: return None
+    rates = {key: rate.as_dict() for key, rate in timing.tokens_per_second.items()}
+    return {key: getattr(timing, key) for key in _V1_TIMING} | ({'tokens_per_second': rates} if rates else {})
 
 def read_timing(stored: Mapping[str, Any] | None) -> Timing | None:
     if not stored: return None
     values = {key: stored[key] for key in _V1_TIMING}
     if values['speedup_interval']: values['speedup_interval'] = tuple(values['speedup_interval'])
-    return Timing(**values)
+    rates = {key: Rate(rate['value'], tuple(rate['interval']), rate['tokens']) for key, rate in stored.get('tokens_per_second', {}).items()}
+    return Timing(**values, tokens_per_second=rates)
 
 # %% ../../nbs/results/formats.ipynb #29ed61fb
 def stored_contrast(figures: Figures, version: int) -> dict[str, Any]:

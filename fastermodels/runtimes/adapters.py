@@ -9,7 +9,7 @@ __all__ = ['Adapter', 'unadapted']
 from typing import Any
 
 from ..core.arrays import Inputs
-from .protocol import Identity, Runner
+from .protocol import Identity, Language, Runner
 
 # %% ../../nbs/runtimes/adapters.ipynb #af4cecc0
 class Adapter(Runner):
@@ -33,6 +33,8 @@ class Adapter(Runner):
     def precision_note(self) -> str | None: return self.inner.precision_note()
 
     def overflow(self, inputs: Inputs) -> str | None: return self.inner.overflow(self.own_inputs(inputs))
+
+    def language(self) -> Language | None: return self.inner.language()
 
     def identify(self) -> Identity | None: return self.inner.identity or self.inner.identify()
 

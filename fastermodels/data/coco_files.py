@@ -132,18 +132,23 @@ class _Result:
     bbox: _Box
     score: Number
 
-def read_results(path: PathLike, ids: Sequence[ImageId]) -> list[Boxes]:
-    "The detections at `path` for each of the images `ids`. An id that is a file's name may be given without its suffix."
+def _as_boxes(results: list[_Result]) -> Boxes:
+    return boxes_of([one.bbox for one in results], SIZED, [one.category_id for one in results], [one.score for one in results])
+
+def read_results(path: PathLike, ids: Sequence[ImageId] | None) -> tuple[Sequence[ImageId], list[Boxes]]:
+    "The images `ids`, or else those that the file names, with the detections in each. A file's name may lack its suffix there."
     parsed, where = _json(path), f"'{path}'"
     if not isinstance(parsed, list):
         raise ValueError(f"{where} is no list of COCO results. Give one object for each detection, with 'image_id', 'category_id', "
                          "'bbox' and 'score'.")
+    results = validated(parsed, list[_Result], where)
+    ids = ids or sorted({one.image_id for one in results}, key=lambda image: (isinstance(image, str), image))
+    if not ids: raise ValueError(f'{where} has no detection, so its images are unknown. Give the annotations as the data.')
     stems = {id_key(Path(str(image)).stem): row for row, image in enumerate(ids)}
     rows = (stems if len(stems) == len(ids) else {}) | {id_key(image): row for row, image in enumerate(ids)}
     found: list[list[_Result]] = [[] for _ in ids]
-    results = validated(parsed, list[_Result], where)
     if strangers := [image for image in dict.fromkeys(one.image_id for one in results) if id_key(image) not in rows]:
         raise ValueError(f'{where} has detections for the images {first_few(strangers)}, which the data lacks. Give the annotations that '
                          'it was made for.')
     for one in results: found[rows[id_key(one.image_id)]].append(one)
-    return [boxes_of([one.bbox for one in some], SIZED, [one.category_id for one in some], [one.score for one in some]) for some in found]
+    return ids, list(map(_as_boxes, found))

@@ -55,7 +55,8 @@ def _names_in(path: Path) -> dict[int, str]:
     text = read_text(path)
     if path.suffix not in ('.yaml', '.yml'): return dict(enumerate(filter(None, map(clean, text.split('\n')))))
     try: settings = yaml.load(text, yaml.BaseLoader)  # all as text: a class may be called 'no'
-    except (yaml.YAMLError, RecursionError) as error: raise ValueError(f"'{path}' is broken YAML. Mend it: {brief(str(error), 200)}") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"'{path}' is broken YAML. Mend it: {brief(str(error), 200)}") from None
     names = settings.get('names', {}) if isinstance(settings, dict) else {}
     return validated(dict(enumerate(names)) if isinstance(names, list) else names, dict[Count, Name], f"'{path}', in its names,")
 

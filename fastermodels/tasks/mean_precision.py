@@ -95,7 +95,8 @@ class PrecisionChange(Difference):
         found = lowest(side * self.value, side * self._deviations(draws_for(alpha)).mean(0), -self.reach, self.n, alpha, repeats)
         return 100 * side * max(found, -1)
 
-    def delta(self, alpha: float) -> PairedDelta: return PairedDelta(100 * self.value, self.end(1, alpha), self.end(-1, alpha), None, self.n)
+    def delta(self, alpha: float) -> PairedDelta:
+        return PairedDelta(100 * self.value, self.end(1, alpha), self.end(-1, alpha), None, self.n)
 
     def items_needed(self, floor: float, alpha: float) -> int | None:
         side = 1 if 100 * self.value > floor else -1

@@ -52,7 +52,8 @@ def second_halves(whole: Window, window: int, first_token: int | None) -> Iterat
         yield whole.part(start, start + window - added, window // 2 + 1, first_token)
 
 # %% ../../nbs/data/windows.ipynb #e0f7488a
-def _is_path(data: Any) -> bool: return isinstance(data, os.PathLike) or (isinstance(data, str) and '\n' not in data and 0 < len(data) < 256)
+def _is_path(data: Any) -> bool:
+    return isinstance(data, os.PathLike) or (isinstance(data, str) and '\n' not in data and 0 < len(data) < 256)
 
 def _strings(entry: Any) -> list[str] | None:
     "The texts in an item or a batch, unless it has tokens."
@@ -133,7 +134,8 @@ def _rows(batch: Any) -> Iterator[tuple[Window, bool]]:
     has_labels = labels is not None and np.size(to_numpy(labels)) == ids.size
     scored = to_numpy(labels).reshape(ids.shape) != _IGNORED if has_labels else real
     for row, kept, counts in zip(ids, real, scored, strict=True):
-        repeats = mask is None and len(row) > 8 and any(len(set(row[end])) == 1 and counts[end].all() for end in (slice(5), slice(-5, None)))
+        ends = (slice(5), slice(-5, None)) if mask is None and len(row) > 8 else ()
+        repeats = any(len(set(row[end])) == 1 and counts[end].all() for end in ends)
         yield Window(row[kept].astype(np.int32), counts[kept]), repeats
 
 def token_rows(batches: Iterable[Any]) -> Iterator[Window]:
@@ -149,9 +151,10 @@ def token_rows(batches: Iterable[Any]) -> Iterator[Window]:
 # %% ../../nbs/data/windows.ipynb #b8569a59
 @dataclass
 class Windows:
-    "Windows, and the tokenizer that can read them, if there is one."
+    "Windows, with the language that they are in and the task that cut them."
     data: list[Window]
-    tokenizer: Any = None
+    language: Any = None
+    task: Any = None
 
     def __len__(self) -> int: return len(self.data)
 

@@ -117,6 +117,7 @@ def _notes(forward: ForwardPass, batch: int) -> dict[str, str]:
     if batch > 1 and any(step.batch_scaled for step in forward.steps):
         notes['accuracy'] = (f'It is quantized dynamically, so its answers depend on the batch. These are for batches of {batch:,}; '
                              'compare at the size that you deploy.')
+    if forward.branch: notes['macs'] = 'Its path depends on its input, so its MACs are those of one item.'
     if any(step.simulated for step in forward.steps):
         notes['peak_activation_bytes'] = ('Its graph simulates quantization, so its peak bytes include float tensors that a runtime may '
                                           'fuse away.')
@@ -154,8 +155,9 @@ def costs_of(model: Any, sample: Inputs, batch: int = 1, wanted: Collection[str]
     found: dict[str, Any] = {'missing': {}, 'notes': {}}
     with _unless_refused(found, _PLAIN_REFUSALS, *_OF_WEIGHTS, *_OF_PASS): reader = reader_for(model)
     if not found['missing']: _add_costs(found, reader, sample if set(_OF_PASS) & set(wanted) else None, batch)
+    if 'bits_per_weight' in wanted and 'weight_bytes' in found: found['weight_bytes'] += getattr(reader, 'scale_bytes', 0)
     if 'cache_bytes_per_token' in wanted:
-        with _unless_refused(found, _PLAIN_REFUSALS, 'cache_bytes_per_token'):
+        with _unless_refused(found, Exception, 'cache_bytes_per_token'):  # the caller's model may raise anything
             runner = as_runner(model)
             found['cache_bytes_per_token'] = runtime_for(runner.model).decoder(runner).bytes_per_token()
     return found | {'missing': {cost: why for cost, why in found['missing'].items() if cost in wanted}}

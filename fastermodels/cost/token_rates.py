@@ -36,11 +36,15 @@ class _TokenWatch:
         self.plain = Stopwatch(name, runner, window, 1)
         self.ids = _ids(window)
         self.prompt = len(self.ids) - min(GENERATED, len(self.ids) // 2)
-        self.decoder: Decoder | None = None
+        self.decoder: Decoder | None
         try:
             self.decoder = runtime_for(runner.model).decoder(runner)
+            self.round()  # to warm up
             self.note = self.decoder.note
-        except Unsupported as refusal: self.note = f'Its prompt is one plain call on all {len(self.ids):,} tokens. {refusal}'
+        except Unsupported as refusal:
+            self.decoder = None
+            self.round()
+            self.note = f'Its prompt is timed by one plain call on all {len(self.ids):,} tokens. {refusal}'
 
     def round(self) -> tuple[float, float]:
         "The seconds for the prompt, and for the tokens after it."
@@ -65,7 +69,6 @@ def time_tokens(runners: Mapping[str, Runner] | Iterable[tuple[str, Runner]], sa
     "The timing of each named runner on `sample`, one window of tokens."
     named = runners.items() if isinstance(runners, Mapping) else runners
     watches = [_TokenWatch(name, runner, _unpadded(sample)) for name, runner in named]
-    for watch in watches: watch.round()
     times: dict[_TokenWatch, list[tuple[float, float]]] = {watch: [] for watch in watches}
     for watch in turns(watches, rounds): times[watch].append(watch.round())
     return [watch.timing(times[watch], times[watches[0]]) for watch in watches]

@@ -24,6 +24,8 @@ from ..core.files import PathLike, refuse_overwrite, write_whole
 from ..core.messages import brief, first_few, warn, whole_number
 from ..core.schemas import Count, Expect, Flag, Name, validated, without_gaps
 from ..data.text import clean, place, read_objects, read_text
+from ..runtimes.generation.protocol import Settings
+from ..runtimes.generation.replies import is_gguf
 
 # %% ../../nbs/prompt_suite/cases.ipynb #dd981495
 @dataclass(frozen=True)
@@ -191,25 +193,33 @@ def _of_length(task: str, length: int, count: Callable[[str], int], random: Rand
     raise ValueError(f'This tokenizer gives no prompt of exactly {length} tokens. Ask for another length.')
 
 # %% ../../nbs/prompt_suite/cases.ipynb #6ab97394
+def _prompt_facts(tokenizer: Any) -> tuple[Callable[[str], list[int]], str | None, int | None]:
+    "What gives the tokens of a prompt, the pad token, and the most tokens that the model takes."
+    if is_gguf(tokenizer):
+        from fastermodels.runtimes.generation.llama import GgufChat
+        chat = GgufChat(tokenizer, Settings())
+        return chat.prompt_ids, chat.pad_token, chat.model.context
+    from fastermodels.runtimes.generation.hugging_face import prompt_ids
+    from fastermodels.runtimes.tokenizing import load_tokenizer
+    loaded = load_tokenizer(tokenizer)
+    if not hasattr(loaded, 'pad_token'): raise TypeError('Pass a transformers tokenizer, its folder or Hub id, or a GGUF file.')
+    return lambda text: prompt_ids(loaded, text), loaded.pad_token, getattr(loaded, 'model_max_length', None)
+
 def make_cases(
-    tokenizer: Any,  # the model's transformers tokenizer, or its folder or Hub id
+    tokenizer: Any,  # the model's transformers tokenizer, or its folder, Hub id or GGUF file
     *,
     lengths: Sequence[int] = (512, 1984, 2176, 3200),  # in tokens, with the chat template; 1,984 leaves room for the reply under 2,048
     seed: int = 0,   # of the filler, the numbers and the facts
 ) -> Cases:
     "Three cases at each length: copying a long number, a fact near the end, and a sum. No reply may hold a pad token."
-    from fastermodels.runtimes.generation.hugging_face import prompt_ids
-    from fastermodels.runtimes.tokenizing import load_tokenizer
-    tokenizer = load_tokenizer(tokenizer)
-    if not hasattr(tokenizer, 'pad_token'): raise TypeError('Pass a transformers tokenizer, or its folder or Hub id.')
+    ids_of, pad_token, most = _prompt_facts(tokenizer)
     if isinstance(lengths, int) or not lengths: raise ValueError('lengths must be a list of prompt lengths, such as [512, 1984].')
-    most = getattr(tokenizer, 'model_max_length', max(lengths))
-    if max(lengths) > most:
+    if most and max(lengths) > most:
         warn(f'The tokenizer says that its model takes at most {most:,} tokens, so the longer cases may fail. Pass shorter lengths.')
     cases = Cases()
     for length in dict.fromkeys(whole_number(length, 'A length', 1) for length in lengths):
         random = Random(f"{whole_number(seed, 'seed', 0)}/{length}")
         for kind, task, answer in _tasks(random):
-            prompt = _of_length(task, length, lambda text: len(prompt_ids(tokenizer, text)), random)
-            cases.append(TextCase(f'{kind}_{length}', prompt, (answer,), (tokenizer.pad_token or '<pad>',), length, whole_numbers=True))
+            prompt = _of_length(task, length, lambda text: len(ids_of(text)), random)
+            cases.append(TextCase(f'{kind}_{length}', prompt, (answer,), (pad_token or '<pad>',), length, whole_numbers=True))
     return cases

@@ -92,7 +92,7 @@ def _named(variants: Any) -> dict[str, Any]:
 
 # %% ../../nbs/prompt_suite/running.ipynb #9b06c65e
 def run_suite(
-    variants: Mapping[str, Any],  # by name: transformers models, `'MODEL[:DTYPE[:DEVICE]]'`, servers' URLs, or functions of a prompt
+    variants: Mapping[str, Any],  # by name: transformers or GGUF models, `'MODEL[:DTYPE[:DEVICE]]'`, servers' URLs, or functions
     cases: Any,                   # from `make_cases` or `load_cases`, the path of a cases file, or a list of dicts
     out: PathLike | None = None,  # a JSON Lines file to which each row is appended at once, and from which a run goes on
     *,

@@ -28,7 +28,7 @@ from .pytorch.runtime import FUNCTIONS, usable_device
 if TYPE_CHECKING: import torch
 
 # %% ../../nbs/runtimes/registry.ipynb #6c44150e
-BUILT_IN = ('litert', 'onnx', 'pytorch')  # torch comes last: a file that is named `.onnx` must never be loaded as one that runs code
+BUILT_IN = ('gguf', 'litert', 'onnx', 'pytorch')  # torch comes last: a file named `.onnx` must never be loaded as one that runs code
 
 @cache
 def _installed() -> list[Runtime]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
-from ..protocol import ModelFormat, NoReference, Reader, Runner, Runtime, as_device
+from ..protocol import Decoder, ModelFormat, NoReference, Reader, Runner, Runtime, as_device
 
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #64ac10ac
 _SUFFIXES = ('.onnx', '.ort')
@@ -59,6 +59,10 @@ class Onnx(Runtime):
     def tracer(self, runner: Any) -> Callable[[Any], Any]:
         from fastermodels.runtimes.onnx.tracing import OnnxTracer
         return OnnxTracer(runner.model)
+
+    def decoder(self, runner: Any) -> Decoder:
+        from fastermodels.runtimes.onnx.decoding import OnnxDecoder
+        return OnnxDecoder(runner.model)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.onnx import sessions

@@ -17,7 +17,7 @@ from typing import Any
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
 from ..pretrained import is_pipeline
-from ..protocol import ModelFormat, Reader, Runner, Runtime, Unsupported, as_device
+from ..protocol import Decoder, ModelFormat, Reader, Runner, Runtime, Unsupported, as_device
 from .stamps import saved_from, stamp
 
 # %% ../../../nbs/runtimes/pytorch/runtime.ipynb #6f8a7dfe
@@ -116,6 +116,10 @@ class Torch(_Opening):
     def tracer(self, runner: Any) -> Callable[[Any], Any]:
         from fastermodels.runtimes.pytorch.tracing import trace_module
         return partial(trace_module, runner.model)
+
+    def decoder(self, runner: Any) -> Decoder:
+        from fastermodels.runtimes.pytorch.decoding import TorchDecoder
+        return TorchDecoder(runner.model, runner.device)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.pytorch.writing import write_torch

@@ -17,7 +17,8 @@ import numpy as np
 
 from ..core.display import Shown, Table, p_value, percent, percent_range
 from ..core.messages import whole_number
-from ..cost.timings import Timing, milliseconds
+from ..cost.kinds import COST_HEADINGS, cost_text
+from ..cost.timings import Timing, milliseconds, rate_cells
 from ..data.datasets import ImageId
 from .evaluation import COSTS, MISSING, Evaluation, score_cells
 from .pairing import data_indices, rows_of
@@ -72,6 +73,7 @@ class Candidate(Shown):
 
     offered, n, k, accuracy, score = map(_of_record, ('offered', 'n', 'k', 'accuracy', 'score'))
     params, weight_bytes, macs, peak_activation_bytes = map(_of_record, COSTS)
+    bits_per_weight, cache_bytes_per_token = _of_record('bits_per_weight'), _of_record('cache_bytes_per_token')
     top5, kl = _figure('top5'), _figure('kl')
 
     @property
@@ -97,7 +99,8 @@ def _as_json(candidate: Candidate) -> dict[str, Any]:
     def named(names: str) -> dict[str, Any]: return {name: getattr(candidate, name) for name in names.split()}
     values = {**named('name verdict reason delta images_needed ci_method confidence offered n k metric score'),
               candidate.task.metric.key: candidate.score, **named('interval agreement agreement_interval figures'), **candidate.figures,
-              **named(' '.join(COSTS)), **named('latency missing error lost gained lost_ids gained_ids evaluation')}
+              **named(' '.join([*COSTS, *candidate.task.costs])),
+              **named('latency missing error lost gained lost_ids gained_ids evaluation')}
     return json.loads(json.dumps(values, default=lambda value: value.tolist() if isinstance(value, np.ndarray) else value.as_dict()))
 
 def unscored(name: str, error: str, reference: Evaluation) -> Candidate:
@@ -173,8 +176,8 @@ def cost_cells(record: Evaluation, reference: Evaluation | None = None) -> Cells
     def text(cost: str) -> str:
         value, base = getattr(record, cost), getattr(reference, cost, None)
         if value is None: return MISSING
-        return f'{value:,} ({value / base:.2f}x)' if base else f'{value:,}'
-    return {heading: text(cost) for cost, heading in COSTS.items()}
+        return cost_text(cost, value) + (f' ({value / base:.2f}x)' if base else '')
+    return {COST_HEADINGS[cost]: text(cost) for cost in record.task.costs}
 
 # %% ../../nbs/results/candidate.ipynb #bdd2d491
 def grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
@@ -195,9 +198,9 @@ def _candidate_table(candidate: Candidate) -> Table:
     if task.meaning: notes.append(task.meaning)
     if record:
         cells |= change_cells(candidate) | figure_cells(candidate.figures, [*task.contrasts, *task.figures(record)]) | cost_cells(record)
-        if candidate.latency: cells['p50 ms'] = milliseconds(candidate.latency.p50_ms)
+        if candidate.latency: cells |= rate_cells(candidate.latency) or {'p50 ms': milliseconds(candidate.latency.p50_ms)}
         notes += task.remarks(record)
         if candidate.offered: notes.append(stopping_note(candidate))
-        names = COSTS | {figure.key: figure.name for figure in task.contrasts}
+        names = COST_HEADINGS | {figure.key: figure.name for figure in task.contrasts}
         notes += [*grouped((names[key], why) for key, why in candidate.missing.items()), *record.notes.values()]
     return Table(['', cells.pop('model')], [list(pair) for pair in cells.items()], notes=notes)

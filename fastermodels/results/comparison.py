@@ -21,7 +21,7 @@ from .formats import COMPARISON, read_timing, stored_contrast, stored_record, st
 from .pairing import rows_of
 from .tables import change_table, cost_table, verdict_table
 from .verdicts import Rule, floor_doubts, judgement
-from .views import Models, seen_again, worst_gallery, worst_of, worst_table
+from .views import Models, loader_for, seen_again, worst_gallery, worst_of, worst_table
 from ..tasks.class_scores import ClassScores
 from ..tasks.classes import PerClass
 from ..tasks.classification import Classification
@@ -184,10 +184,11 @@ class Comparison(_Verdicts):
         models: tuple[Any, Any] | None = None,  # for a view of masks: the reference and that candidate, if the comparison lacks them
     ) -> 'Figure | Passages | Table':
         "The items that got worse the most, as the task shows them: pictures, marked passages, or else a table."
-        proof, data = proof_of(self, name), self._data if dl is None else dl
         if models is not None and not (isinstance(models, tuple | list) and len(models) == 2):
             raise ValueError('models must be the reference and the candidate, as in `models=(reference, candidate)`.')
-        worst = worst_of(name, proof.reference, proof.record, n, data, Models(models[0], {name: models[1]}) if models else self._models)
+        proof, known = proof_of(self, name), Models(models[0], {name: models[1]}) if models else self._models
+        data = self._data if dl is None else loader_for(proof.record.task, dl, known)
+        worst = worst_of(name, proof.reference, proof.record, n, data, known)
         if (own := proof.record.task.worst_view(worst)) is not None: return own
         return worst_gallery(worst) if proof.record.task.item == 'image' and data is not None else worst_table(worst)
 

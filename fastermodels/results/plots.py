@@ -73,7 +73,8 @@ def pareto_front(points: Sequence[tuple[float, float]], higher_is_better: bool =
 
 # %% ../../nbs/results/plots.ipynb #74e49752
 COST_AXES = {'params': 'parameters (count)', 'weight_bytes': 'weights (bytes)', 'latency': 'median time for one {item} (ms)',
-             'macs': 'multiply-accumulates per {item}', 'peak_activation_bytes': 'peak activation memory (bytes)'}
+             'macs': 'multiply-accumulates per {item}', 'peak_activation_bytes': 'peak activation memory (bytes)',
+             'bits_per_weight': 'bits per weight', 'cache_bytes_per_token': 'cache per token (bytes)'}
 
 def _name_points(axes: Any, names: Sequence[str], points: Sequence[tuple[float, float]]) -> None:
     (bottom, top), gap = axes.get_ylim(), min(0.07, 1 / len(points))
@@ -108,7 +109,8 @@ def _draw_point(axes: Any, point: _Point, rule: Rule) -> None:
 def cost_plot(reference: Evaluation, candidates: Sequence[Candidate], rule: Rule, cost: str, axes: Any = None,
               reference_latency: Timing | None = None) -> Figure:
     "The score against `cost`, for each model that has both."
-    if cost not in COST_AXES: raise ValueError(f"x must be 'delta' or one of {[*COST_AXES, *reference.task.plots]}, not {cost!r}.")
+    known = [*reference.task.costs, 'latency', *reference.task.plots]
+    if cost not in known: raise ValueError(f"x must be 'delta' or one of {known}, not {cost!r}.")
     metric, item = reference.task.metric, reference.task.item
     everyone = [(reference.name, _point(reference.name, 'reference', reference, reference_latency, cost)),
                 *((c.name, _point(c.name, c.verdict, c.evaluation, c.latency, cost)) for c in candidates)]

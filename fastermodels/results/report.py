@@ -13,8 +13,8 @@ from html import escape
 from matplotlib.figure import Figure
 
 from ..core.figures import png
+from ..cost.kinds import COST_HEADINGS
 from .comparison import Comparison, proof_of
-from .evaluation import COSTS
 from .pairing import rows_of
 from .plots import can_plot
 from .views import worst_of
@@ -30,10 +30,10 @@ def _image(figure: Figure, title: str, dpi: int = 180) -> str:
 
 def _plots(comparison: Comparison) -> Iterator[str]:
     task, scored = comparison.reference.task, [candidate for candidate in comparison.values() if candidate.delta]
-    varied = [cost for cost in COSTS if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
+    varied = [cost for cost in task.costs if len({getattr(model, cost) for model in (comparison.reference, *scored)} - {None}) > 1]
     timed = ['latency'] if any(candidate.latency for candidate in scored) else []
     score = task.metric.key.capitalize() if task.metric.name.islower() else task.metric.name
-    titles = {'delta': 'The deltas against the floor'} | {x: f'{score} against {COSTS.get(x, x)}' for x in [*varied, *timed]}
+    titles = {'delta': 'The deltas against the floor'} | {x: f'{score} against {COST_HEADINGS.get(x, x)}' for x in [*varied, *timed]}
     titles |= {x: title for x, title in task.plots.items() if can_plot(comparison.reference, scored, x)}
     for x, title in titles.items() if scored else []: yield f'<h2>{escape(title)}</h2>{_image(comparison.plot(x), title)}'
 

@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..core.display import Table
+from ..cost.kinds import COST_HEADINGS
 from .candidate import Candidate, Cells, change_cells, cost_cells, figure_cells, grouped, stopping_note, verdict_cells
-from .evaluation import COSTS, Evaluation, preprocessing_of, score_cells
+from .evaluation import Evaluation, preprocessing_of, score_cells
 from .verdicts import Rule, level
 
 # %% ../../nbs/results/tables.ipynb #42cf2690
@@ -84,5 +85,5 @@ def cost_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
     records = _records(reference, scored)
     rows = [{'model': reference.name} | cost_cells(reference), *({'model': name} | cost_cells(one, reference) for name, one in records[1:])]
     reasons = dict.fromkeys((name, why) for name, record in records for why in record.missing.values())
-    notes = grouped(reasons) + [note for cost in COSTS for note in _notes_on(cost, reference, scored)]
-    return _table(rows, ('model', *COSTS.values()), 'What did it buy?', notes)
+    notes = grouped(reasons) + [note for cost in reference.task.costs for note in _notes_on(cost, reference, scored)]
+    return _table(rows, ('model', *map(COST_HEADINGS.__getitem__, reference.task.costs)), 'What did it buy?', notes)

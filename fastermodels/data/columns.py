@@ -8,7 +8,7 @@ __all__ = ['Roles', 'ID', 'LABEL', 'PREDICTION', 'CLASS_ROLES', 'Role', 'plain_n
 
 # %% ../../nbs/data/columns.ipynb #8bd13a0e
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
@@ -24,6 +24,7 @@ class Role(NamedTuple):
     usual: frozenset[str] = frozenset()
     last_resort: frozenset[str] = frozenset()
     required: bool = True
+    is_text: bool = False  # what somebody said or wrote: it may be empty, and may hold any quote
 
 Roles = tuple[Role, ...]
 
@@ -56,7 +57,7 @@ def roles_in(header: tuple[str, ...], roles: Roles) -> int:
     return sum(bool(holders_of(header, role)) for role in roles)
 
 # %% ../../nbs/data/columns.ipynb #b7313cad
-_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms)?|.*(conf|score|prob|logit|latency|time|top\d).*')
+_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms|duration|speaker|wer|cer)?|.*(conf|score|prob|logit|latency|time|top\d).*')
 _ROW_NAMES = ('', 'unnamed0', 'rowname', 'rownames')
 
 def find_columns(header: Sequence[str], roles: Roles, where: str, numbered: bool = False) -> dict[str, int]:
@@ -89,6 +90,7 @@ class Rows:
     places: list[int] = field(default_factory=list)
     cells: dict[str, list[str]] = field(default_factory=dict)
     unit: str = 'line'  # what the places count: 'row' where lines would say nothing
+    may_be_empty: Collection[str] = ()  # roles
 
     def where(self, place: int) -> str: return f"'{self.path}', {self.unit} {place}"
     def error(self, row: int, message: str) -> ValueError: return ValueError(f'{self.where(self.places[row])}: {message}')
@@ -100,5 +102,6 @@ class Rows:
                              'Give every row one, or none.')
         self.places.append(place)
         for role, i in columns.items():
-            if i >= len(cells) or not cells[i]: raise self.error(-1, f'the {role} is missing (an empty cell). Fill it, or remove the row.')
+            if i >= len(cells) or not (cells[i] or role in self.may_be_empty):
+                raise self.error(-1, f'the {role} is missing (an empty cell). Fill it, or remove the row.')
             self.cells.setdefault(role, []).append(cells[i])

@@ -70,6 +70,13 @@ def _has_row_names(header: list[str], cells: list[str], is_marked: bool) -> bool
     if len(cells) != len(header) + 1 or not cells[-1]: return False
     return not roles_in(tuple(header), (ID,)) or (is_marked and (cells[0].isdigit() or cells[0] in cells[1:]))
 
+# %% ../../nbs/data/tables.ipynb #a93e7710
+_LOOSE_QUOTE = re.compile(r'(?<![^\t])(?!"(?:[^"\t]|"")*+"(?![^\t\n])) *"[^\t\n]*')
+
+def _quoted_as_text(lines: list[str], start: int) -> list[str]:
+    if len({line.count('\t') for line in lines[start:] if line.strip()}) > 1: return lines
+    return [_LOOSE_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line) for line in lines]
+
 # %% ../../nbs/data/tables.ipynb #7e5ea4c9
 def _unframed(lines: list[str], start: int, separator: str) -> list[str]:
     header = lines[start].strip()
@@ -87,6 +94,7 @@ def _read_separated(text: str, roles: Roles, rows: Rows) -> None:
         first = next(i for i, line in enumerate(lines) if line.strip())
         raise ValueError(f'{rows.where(first + 1)}: no known column in {lines[first].strip()[:60]!r}. '
                          f"Start with the header {','.join(role.name for role in roles)}.")
+    if separator == '\t' and rows.may_be_empty: lines = _quoted_as_text(lines, start)
     found = _parsed_rows(_unframed(lines, start, separator), start, separator, rows)
     _, header = next(found)
     items = _item_rows(found, header, rows)
@@ -131,7 +139,7 @@ def table_text(path: PathLike, roles: Roles, encoding: str | None = None, any_st
 
 def rows_in(text: str, roles: Roles, path: PathLike) -> Rows:
     "The cells of each of `roles` in `text`, which is from `path`."
-    rows = Rows(path)
+    rows = Rows(path, may_be_empty=[role.name for role in roles if role.is_text])
     with fitting_memory(path):
         if (start := json_start(text, roles)) is not None: read_json(text, start, roles, rows)
         elif text.strip(): _read_separated(text, roles, rows)

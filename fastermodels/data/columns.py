@@ -57,7 +57,8 @@ def roles_in(header: tuple[str, ...], roles: Roles) -> int:
     return sum(bool(holders_of(header, role)) for role in roles)
 
 # %% ../../nbs/data/columns.ipynb #b7313cad
-_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms|duration|speaker|wer|cer)?|.*(conf|score|prob|logit|latency|time|top\d).*')
+_HARMLESS = re.compile(r'(unnamed\d*|row|index|idx|correct|device|model|ms|duration|speaker|wer|cer)?|'
+                       r'.*(conf|score|prob|logit|latency|time|top\d).*')
 _ROW_NAMES = ('', 'unnamed0', 'rowname', 'rownames')
 
 def find_columns(header: Sequence[str], roles: Roles, where: str, numbered: bool = False) -> dict[str, int]:

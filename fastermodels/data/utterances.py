@@ -6,7 +6,7 @@
 __all__ = ['Parts', 'parts_of', 'unpadded', 'split_speech', 'utterances_in']
 
 # %% ../../nbs/data/utterances.ipynb #6958c5c5
-import os, zlib
+import os, re, zlib
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
@@ -17,13 +17,15 @@ import numpy as np
 from ..core.arrays import Inputs, PerItem, is_array, to_numpy
 from ..core.messages import brief
 from .audio import Sound, checked_rate, existing_audio, read_sound
+from .batches import LABEL_KEYS
 from .datasets import image_ids
 from .transcripts import Listing, read_listing
 
 # %% ../../nbs/data/utterances.ipynb #26da17a9
 _AUDIO_KEYS = ('audio', 'array', 'raw', 'waveform', 'speech', 'wav', 'input_values', 'input_features', 'audio_filepath', 'path', 'file')
 _RATE_KEYS = ('sampling_rate', 'sample_rate', 'samplerate', 'sr', 'rate')
-_TEXT_KEYS = ('transcript', 'transcripts', 'transcription', 'text', 'texts', 'sentence', 'reference', 'labels', 'label', 'targets', 'target')
+_TEXT_KEYS = ('transcript', 'transcripts', 'transcription', 'text', 'texts', 'sentence', 'reference', *LABEL_KEYS)
+_AUDIO_FILE = re.compile(r'\.(wav|flac|mp3|ogg|opus|aiff?|au|sph|m4a)$', re.IGNORECASE)
 _USUAL_RATES = (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000, 192_000)
 
 class Parts(NamedTuple):
@@ -86,6 +88,20 @@ def _audio(entry: Any, rate: Any = None) -> Any:
     rate = rate if parts.rate is None else parts.rate
     return parts.audio if rate is None or _is_path(parts.audio) else Sound(to_numpy(parts.audio), checked_rate(rate))
 
+# %% ../../nbs/data/utterances.ipynb #628366da
+def _utterance(item: Any) -> tuple[Any, Any]:
+    parts = parts_of(item)
+    return _audio(parts.audio, parts.rate), parts.text
+
+def _is_item(entry: Any) -> bool:
+    "Whether `entry` is one utterance, and neither a batch nor a part of one."
+    if _is_list(entry) and len(set(map(type, entry))) == 1:  # only a path and its text are of one type
+        return len(entry) == 2 and _is_text(entry) and [bool(_AUDIO_FILE.search(part)) for part in entry] == [True, False]
+    parts = parts_of(entry)
+    if parts.text is not None: return isinstance(parts.text, str)
+    is_wave = is_array(parts.audio) and parts.audio.ndim == 1 and bool(re.search('float|int(8|16|32)', str(parts.audio.dtype)))
+    return is_wave or _is_path(parts.audio)
+
 def _transcripts(texts: Any, n: int) -> PerItem | None:
     if texts is None: return None
     if is_array(texts): texts = texts.tolist()
@@ -95,8 +111,9 @@ def _transcripts(texts: Any, n: int) -> PerItem | None:
 # %% ../../nbs/data/utterances.ipynb #e2731e86
 def split_speech(batch: Any) -> tuple[Inputs, PerItem | None]:
     "The audio in `batch`, and its transcripts if it has any."
-    is_bare = _is_list(batch) and len(batch) > 0 and all(_is_path(one) or (is_array(one) and one.ndim == 1) for one in batch)
-    if is_bare and not (len(batch) == 2 and _is_text(batch[1:]) != _is_text(batch[:1])): return (PerItem(batch),), None
+    if _is_list(batch) and len(batch) > 0 and len(set(map(type, batch))) == 1 and all(map(_is_item, reversed(batch))):  # not collated
+        sounds, said = zip(*map(_utterance, batch), strict=True)
+        return (PerItem(sounds),), _transcripts(said if any(text is not None for text in said) else None, len(batch))
     audio, texts, rates, lengths = parts_of(batch)
     if not (_is_list(audio) or (is_array(audio) and audio.ndim)) or isinstance(texts, str):
         raise ValueError(f'The loader yields {brief(batch)}, which is no batch. Yield `(audio, transcripts)`, each with an entry for every '
@@ -129,18 +146,9 @@ class _Utterances:
     @property
     def item_ids(self) -> Sequence[Any]: return image_ids(self.dataset)
     def __len__(self) -> int: return len(self.dataset)
-
-    def __getitem__(self, row: int) -> tuple[Any, Any]:
-        parts = parts_of(self.dataset[row])
-        return _audio(parts.audio, parts.rate), parts.text
+    def __getitem__(self, row: int) -> tuple[Any, Any]: return _utterance(self.dataset[row])
 
 # %% ../../nbs/data/utterances.ipynb #a6b67649
-def _is_item(entry: Any) -> bool:
-    if isinstance(entry, list) and all(map(is_array, entry)): return False
-    parts = parts_of(entry)
-    if parts.text is not None: return isinstance(parts.text, str) and not (isinstance(entry, list) and _is_text(entry))
-    return _is_path(parts.audio) or (is_array(parts.audio) and parts.audio.ndim == 1)
-
 def utterances_in(data: Any) -> Any:
     "A data set of `(audio, transcript)` for a table or for single utterances; `None` if `data` has batches."
     if _is_path(data): return _Files(read_listing(data))

@@ -4,13 +4,14 @@
 
 # %% auto #0
 __all__ = ['CONFIG', 'is_hub_id', 'is_pretrained', 'is_pipeline', 'trusted', 'trusting', 'model_class', 'load_pretrained',
-           'config_of', 'processor_of']
+           'config_of', 'processor_of', 'save_companions']
 
 # %% ../../nbs/runtimes/pretrained.ipynb #bf7e4d6c
 import os, re, sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal
 
@@ -98,11 +99,12 @@ def _inner(model: Any) -> Any:
 def _home(model: Any) -> str | None:
     "The Hub id or the folder that `model` came from."
     place = model if isinstance(model, (str, os.PathLike)) else getattr(model, '_model_path', None)
-    if place is None: return getattr(getattr(model, 'config', None), 'name_or_path', None) or None
+    if place is None: return next(filter(None, (getattr(one, 'name_or_path', None) for one in (model, getattr(model, 'config', 0)))), None)
     path = Path(place).expanduser()
     if not path.exists(): return str(place) if is_hub_id(place) else None
     folder = path if path.is_dir() else path.parent
-    return str(folder) if any(folder.glob('*config.json')) else None
+    folders = [folder, folder.parent] if folder.name == 'onnx' else [folder]
+    return next((str(folder) for folder in folders if any(folder.glob('*config.json'))), None)
 
 def config_of(model: Any) -> Any:
     "The transformers config of `model`, which may be a name, a runner or a pipeline; `None` if it has none."
@@ -110,7 +112,8 @@ def config_of(model: Any) -> Any:
     config = getattr(model.model if is_pipeline(model) else model, 'config', None)
     if hasattr(config, 'model_type'): return config
     home = _home(model)
-    return _config(home) if home and (is_hub_id(home) or is_pretrained(Path(home))) else None
+    if not home: return None
+    return _config(home) if is_hub_id(home) or (is_pretrained(Path(home)) and b'"model_type"' in (Path(home)/CONFIG).read_bytes()) else None
 
 # %% ../../nbs/runtimes/pretrained.ipynb #b32b02de
 def _of_pipeline(pipeline: Any, kind: str) -> Any:
@@ -131,3 +134,10 @@ def processor_of(model: Any, kind: Literal['processor', 'tokenizer'] = 'processo
         return None
     is_empty = hasattr(found, 'all_special_tokens') and len(found) <= len(found.all_special_tokens) + 1
     return None if is_empty else found
+
+# %% ../../nbs/runtimes/pretrained.ipynb #1b8e2813
+def save_companions(model: Any, folder: Path) -> None:
+    "Write the config, the processor and the tokenizer of `model` into `folder`, as far as it has them."
+    config = None if is_pretrained(folder) else deepcopy(config_of(model))
+    for part in (config, processor_of(model, 'tokenizer'), processor_of(model)):
+        if part is not None: part.save_pretrained(folder)

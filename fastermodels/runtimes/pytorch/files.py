@@ -45,7 +45,7 @@ def on_cpu(file: File) -> File | BytesIO:
 
 # %% ../../../nbs/runtimes/pytorch/files.ipynb #f280c49d
 _OPERATOR_HOMES = {b'quantized_decomposed': 'torch.ao.quantization.fx._decomposed', b'torchao': 'torchao.quantization',
-                   b'transformers.modeling_outputs': 'transformers.modeling_outputs'}
+                   b'transformers.modeling_outputs': 'transformers.modeling_outputs', b'ops.torchvision.': 'torchvision'}
 
 def _import_operators(file: IO[bytes]) -> None:
     with ZipFile(file) as archive: graphs = b''.join(archive.read(name) for name in archive.namelist() if name.endswith(('.json', '.py')))

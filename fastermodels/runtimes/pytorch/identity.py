@@ -131,6 +131,7 @@ class _Walk:
         by_any_name = origin != 'installed' and bool(self.called & {'getattr', 'vars', '__dict__'})
         def counts(name: str, one: Any) -> bool:
             if any(writer.is_state(name, one) for writer in writers): return False
+            if type(one).__module__ == 'torchvision.ops.poolers' and name == 'map_levels': return False  # a cache, though it is callable
             is_option = origin == 'installed' and isinstance(value, nn.Module) and isinstance(one, Number) and not name.startswith('_')
             return name in self.read or is_option or (by_any_name and origin != 'torch')
         found = [(name, one) for name, one in attributes_of(value).items() if counts(name, one)]

@@ -93,6 +93,9 @@ def _record(model: nn.Module, name: str, inputs: Inputs, recorder: Recorder) -> 
     "Run `model` under `recorder`, and give the tensors that it returns."
     try: result = follow(model, inputs, recorder, ExitWatcher(recorder))
     except RunError as error:
+        if getattr(getattr(model, 'config', None), 'is_encoder_decoder', False) and 'decoder_input' in str(error):
+            raise RefusedValue(f'{name} generates its answer, so its compute and memory depend on the length of that. Count one pass '
+                               'with `profile`, with `decoder_input_ids` among the inputs.') from error.__cause__
         shapes = [tuple(tensor.shape) for tensor in arrays_in(inputs)]
         raise RefusedValue(f'{name} could not be traced on the first image of `sample`, with the shapes {shapes}. Pass a batch of '
                            f"the model's inputs alone, with the batch axis first. It raised {error}") from error.__cause__

@@ -88,6 +88,24 @@ def _as_script(model: nn.Module, inputs: Inputs, trials: Sequence[Trial] = ()) -
             if not entry.filename.endswith('.debug_pkl'): kept.writestr(ZipInfo(entry.filename), whole.read(entry))
     return file
 
+# %% ../../../nbs/runtimes/pytorch/writing.ipynb #342c1b51
+class _Detector(nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = torch.jit.script(model)
+        self.model._has_warned = True  # of those losses
+        self.training = False
+
+    def forward(self, images: torch.Tensor | list[torch.Tensor]) -> list[dict[str, torch.Tensor]]:
+        if isinstance(images, torch.Tensor): return self.model(images.unbind())[1]
+        return self.model(images)[1]
+
+def _is_detector(model: nn.Module) -> bool:
+    return any(kind.__module__.startswith('torchvision.models.detection.') for kind in type(model).__mro__) and hasattr(model, 'transform')
+
+def _as_detector(model: nn.Module, inputs: Inputs) -> BytesIO:
+    return _as_script(torch.jit.script(_Detector(BareRunner(TorchModel(model), as_float=False).model)), inputs)
+
 # %% ../../../nbs/runtimes/pytorch/writing.ipynb #ce59dc9e
 Way = partial[BytesIO]
 
@@ -115,6 +133,7 @@ def _ways_for_any_length(runner: Runner, model: nn.Module, inputs: Inputs) -> li
 def _ways(runner: Runner, inputs: Inputs) -> list[Way]:
     source, inputs = getattr(runner.model, '_orig_mod', runner.model), runner.prepare(inputs)
     if isinstance(source, torch.jit.ScriptModule): return [partial(_as_script, source, inputs)]
+    if _is_detector(source): return [partial(_as_detector, source, inputs)]
     if isinstance(inputs, dict): inputs = {key: inputs[key] for key in taken_keys(source, inputs)}
     with runner.fresh_state(): model = _for_a_file(source, inputs, runner(inputs))
     ways = [*_ways_for_any_length(runner, model, inputs), partial(_as_pt2, model, inputs, _batch_axes(inputs)),

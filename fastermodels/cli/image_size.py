@@ -20,11 +20,12 @@ def _image_size(shape: Sequence[Any]) -> tuple[int, int] | None:
     if shape[0] in (1, 3): return shape[1], shape[2]
     return (shape[0], shape[1]) if shape[2] in (1, 3) else None
 
-def _stated_size(model: Path) -> tuple[int, int] | None:
+def _stated_size(model: Path | str) -> tuple[int, int] | None:
     from fastermodels.runtimes.artifacts import Manifest, is_artifact
     from fastermodels.runtimes.registry import as_runner
     try:
         if is_artifact(model): shapes = [one['shape'] for one in Manifest.read(model).inputs]
+        elif not Path(model).is_file(): return None
         else: shapes = [(spec.shape or ())[1:] for spec in as_runner(model).input_specs or ()]
     except (ValueError, TypeError, OSError, ImportError, RuntimeError): return None
     return _image_size(shapes[0]) if shapes else None
@@ -38,7 +39,7 @@ def _steps_for(size: tuple[int, int], args: Namespace) -> Any:
     if args.crop and max(size) <= 256: return Preprocess()
     return Preprocess(side, side)
 
-def fitted_steps(args: Namespace, models: Iterable[Path]) -> Any:
+def fitted_steps(args: Namespace, models: Iterable[Path | str]) -> Any:
     "The `Preprocess` that the flags start from, if `models` state a size that ImageNet's does not give; otherwise `None`."
     if not args.data or args.tokenizer or (args.resize is not None and args.crop is not None): return None
     sizes = []

@@ -19,15 +19,17 @@ from .model_commands import BLAME, COMPARE, PROFILE
 from .parity_commands import GOLDEN_CHECK, GOLDEN_EMIT, GOLDEN_WRITE, VERIFY
 from .publish_commands import CARD, GATE
 from .suite_commands import SUITE_MAKE, SUITE_RUN, SUITE_SCORE
+from .task_options import options_as_flags
 from ..core.display import printable
 from ..core.messages import FastermodelsWarning
+from ..tasks import NAMED
 
 # %% ../../nbs/cli/main.ipynb #6aeb856e
-_TASK_ADVICE = {r"\btask='(classification|agreement|embedding)'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION',
+_TASK_ADVICE = {rf"\btask='({'|'.join(NAMED)})'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION',
                 r"\btask=Embedding\('(\w+)'\)": r'--pooling \1'}
 _SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1]} {found[2]}'.replace('lo hi', 'LO HI'),
                  r'\bbounds=None': '--bounds none', r'\bhigher_is_better(=False|=|(?=\.))': '--lower-is-better',
-                 r"\b(metric|outputs|pooling)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
+                 r"\b(metric|outputs)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
                  r'\bdl=(?=[ .,])': '--data'}
 
 def _reworded(text: str, advice: Mapping[str, Any]) -> str:
@@ -36,11 +38,12 @@ def _reworded(text: str, advice: Mapping[str, Any]) -> str:
 
 def in_flags(message: str) -> str:
     "`message` with its advice about Python's arguments put as flags."
-    message = _reworded(message, _TASK_ADVICE | _SCORE_ADVICE)
+    message = _reworded(message, _TASK_ADVICE | _SCORE_ADVICE).replace('pass trust=True', 'add --trust')
+    if '=' in message: message = options_as_flags(message)
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
     message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
     message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
-    return re.sub(r'\b(classes|threshold|inputs|reference|soc|task|tokenizer|metric|bounds)=(?=[ .,)]|$)', r'--\1', message)
+    return re.sub(r'\b(classes|threshold|inputs|reference|soc|task|tokenizer|metric|bounds|limit)=(?=[ .,)]|$)', r'--\1', message)
 
 def say(kind: str, message: str) -> None:
     "Put `message` on one line of standard error, with no character that could steer the terminal."
@@ -137,11 +140,13 @@ def _chosen(words: Sequence[str]) -> Command:
     raise BadArguments('Begin with the command.')
 
 def _run(words: Sequence[str]) -> int:
+    from fastermodels.runtimes.pretrained import trusting
     command = _chosen(words)
     rest = list(words)
     for word in command.name.split(): rest.remove(word)
     args = command.parse(rest)
-    with _ending_tidily(), messages_on_stderr(args.debug, speaks(args)): outcome = command.run(args)
+    with _ending_tidily(), messages_on_stderr(args.debug, speaks(args)), trusting(getattr(args, 'trust', False)):
+        outcome = command.run(args)
     if speaks(args): print_result(outcome.result, args.json)
     return DONE if outcome.passed else NOT_PASSED
 

@@ -9,34 +9,39 @@ __all__ = ['COMPARE', 'PROFILE', 'BLAME']
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .commands import (Command, Outcome, add, add_floor, amount, count, existing, is_given, number, one_of, output,
-                                       overwrite_problems, picture, seed, speaks, value_of, write_plot)
-from .data_flags import add_data_arguments, data_problems, open_data
+from .commands import (Command, Outcome, add, add_floor, add_trust, amount, count, existing, is_given, model, number,
+                                       one_of, output, overwrite_problems, picture, seed, speaks, value_of, write_plot)
+from .data_flags import add_data_arguments, data_problems, open_data, own_data, own_data_problems
 from .image_size import fitted_steps, naming_the_flags
-from .task_flags import add_task_arguments, task_of, task_problems
+from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
+from .views import WithViews, add_view_arguments, check_views, write_plots
 from ..core.display import Shown, Table
-from ..core.files import write_whole
+from ..core.files import record_kind, write_whole
 
 # %% ../../nbs/cli/model_commands.ipynb #dbe88a06
 def _compare_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', existing, metavar='REFERENCE',
-        help='a model file (.onnx, .tflite, .pt2, TorchScript), a saved evaluation, predictions or scores (a table, .npy, .npz, '
-        'Parquet), or logs of lm-evaluation-harness')
-    add(parser, 'candidates', existing, metavar='CANDIDATE', nargs='+', help='the same, one or more')
+    add(parser, 'reference', model, metavar='REFERENCE',
+        help="a model (.onnx, .tflite, .gguf, .pt2, TorchScript, or transformers' as a folder or a Hub id), a saved evaluation, "
+        'results from elsewhere (a table, .npy, .npz, Parquet, or what the task reads), or logs of lm-evaluation-harness')
+    add(parser, 'candidates', model, metavar='CANDIDATE', nargs='+', help='the same, one or more')
     add_floor(parser)
     parser.add_argument('--simultaneous', action='store_true', help='widen the intervals so that picking the best candidate is safe')
     add(parser, '--on-error', one_of('raise', 'record'), default='raise', metavar='MODE', help='record: a broken candidate fails alone')
     add(parser, '--outputs', one_of('auto', 'logits', 'probabilities'), default='auto', metavar='KIND',
         help='for KL: logits or probabilities')
     add(parser, '--threshold', number, metavar='VALUE', help='for one output per item: the value above which it means class 1')
-    parser.add_argument('--latency', action='store_true', help='also time each model on one item')
+    parser.add_argument('--latency', action='store_true', help='also time each model on one item, or in tokens per second')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
-    add_task_arguments(parser)
+    add(parser, '--limit', count, metavar='N', help='score only the first N items')
+    add_trust(parser)
+    add_view_arguments(parser)
     add_data_arguments(parser)
+    add_task_arguments(parser)
     long = parser.add_argument_group('long runs')
     long.add_argument('--early-stop', action='store_true', help='drop each candidate once its verdict is certain')
     add(long, '--seed', seed, default=0, metavar='N', help='of the order for --early-stop')
@@ -44,47 +49,63 @@ def _compare_arguments(parser: ArgumentParser) -> None:
     add(long, '--checkpoint-every', count, default=100, metavar='N', help='batches between saves (default: 100)')
     long.add_argument('--distributed', action='store_true', help='under `torchrun -m fastermodels`, share the batches over the ranks')
     files = parser.add_argument_group('files to write')
-    add(files, '--out', output, metavar='FILE', help='the comparison, for Comparison.load')
+    add(files, '--out', output, '--save', metavar='FILE', help='the comparison, for Comparison.load')
     add(files, '--report', output, metavar='FILE.html', help='one self-contained page with the tables and the plots')
     add(files, '--save-reference', output, metavar='FILE', help="the reference's evaluation, which can be REFERENCE next time")
     files.add_argument('--force', action='store_true', help='replace files that exist')
 
 # %% ../../nbs/cli/model_commands.ipynb #de9ac5ba
-def _models(*sides: Path | None) -> list[Path]:
+def _models(*sides: Path | str | None) -> list[Path | str]:
     from fastermodels.comparing.sides import is_saved
     return [side for side in sides if side and not is_saved(side)]
 
-def _image_problems(args: Namespace, models: Sequence[Path]) -> list[str]:
-    problems = list(data_problems(args))
-    if not any(problem.startswith('--crop') for problem in problems): return problems
-    return list(data_problems(args, fitted_steps(args, models)))
+def _recorded_task(reference: Path | str | None) -> Any:
+    "The task of a `reference` that is a saved evaluation. Loading it again will say what is wrong with one that cannot be read."
+    from fastermodels.results.evaluation import Evaluation
+    with suppress(ValueError, OSError):
+        if isinstance(reference, Path) and reference.is_file() and record_kind(reference): return Evaluation.load(reference).task
+    return None
+
+def _data_problems(args: Namespace, models: Sequence[Path | str], own: Any) -> Iterator[str]:
+    wanted = own.data_help if own else 'images, an .npz or texts'
+    if models and not is_given(args, 'data'): yield f"--data: needed to run the model '{models[0]}'. Give {wanted}."
+    if 'task' in args.refused: return
+    problems = list(own_data_problems(args, own) if own else data_problems(args))
+    is_fitted = not own and any(problem.startswith('--crop') for problem in problems)
+    yield from data_problems(args, fitted_steps(args, models)) if is_fitted else problems
 
 def _compare_problems(args: Namespace) -> Iterator[str]:
-    sides = [args.reference, *args.candidates]
-    models = _models(*sides)
-    if models and not is_given(args, 'data'): yield f"--data: needed to run the model '{models[0]}'. Give images, an .npz or texts."
-    yield from task_problems(args, bool(models))
-    yield from _image_problems(args, models)
-    yield from overwrite_problems(args, ['--out', '--report', '--save-reference'], [*sides, args.data, args.classes, args.checkpoint])
+    sides, recorded = [args.reference, *args.candidates], _recorded_task(args.reference)
+    yield from _data_problems(args, _models(*sides), reads_own_data(args, recorded))
+    yield from task_problems(args, bool(_models(*sides)), recorded)
+    inputs = [*sides, args.data, *args.more_data, args.classes, args.checkpoint]
+    yield from overwrite_problems(args, ['--out', '--report', '--save-reference', '--plot'], inputs)
 
 # %% ../../nbs/cli/model_commands.ipynb #e48246a1
+def _data(args: Namespace, models: Sequence[Path | str], task: Any, labels_for: str) -> dict[str, Any]:
+    if task and task.data_help: return own_data(args)
+    dl, classes = open_data(args, fitted_steps(args, models), labels_for)
+    return {'dl': dl, 'classes': classes}
+
 def _compare(args: Namespace) -> Outcome:
     from fastermodels.comparing.running import compare
-    task = task_of(args)
-    steps = fitted_steps(args, _models(args.reference, *args.candidates))
-    dl, classes = open_data(args, steps, task.name if task else 'classification')
-    with naming_the_flags(dl):
-        result = compare(args.reference, args.candidates, dl, args.floor, simultaneous=args.simultaneous, on_error=args.on_error,
-                         latency=args.latency, outputs=args.outputs, device=args.device, classes=classes, threshold=args.threshold,
-                         early_stop=args.early_stop, seed=args.seed, checkpoint=args.checkpoint, checkpoint_every=args.checkpoint_every,
-                         distributed=args.distributed, task=task)
+    from fastermodels.tasks.registry import as_task
+    recorded = _recorded_task(args.reference)
+    task = task_of(args, recorded)
+    check_views(args, as_task(task or recorded))
+    data = _data(args, _models(args.reference, *args.candidates), task, as_task(task).name)
+    names = ('floor', 'limit', 'simultaneous', 'on_error', 'latency', 'outputs', 'device', 'threshold', 'early_stop', 'seed', 'checkpoint',
+             'checkpoint_every', 'distributed')
+    with naming_the_flags(data['dl']):
+        result = compare(args.reference, args.candidates, task=task, **data, **{name: getattr(args, name) for name in names})
     if not speaks(args): return Outcome(result, passed=True)
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
     if args.report:
         from fastermodels.results.report import report_page
         write_whole(args.report, report_page(result).encode(errors='replace'))
-    return Outcome(result, bool(result))
+    write_plots(args, result)
+    return Outcome(WithViews(result, args.per_class, args.worst) if args.per_class or args.worst else result, bool(result))
 
 COMPARE = Command('compare', 'Say whether each candidate is still the same model as the reference.',
                   'fastermodels compare float.onnx int8.onnx --data val/ --floor -1 --report report.html',
@@ -147,7 +168,8 @@ class _CheckedProfile(Shown):
 
 # %% ../../nbs/cli/model_commands.ipynb #06d67f7b
 def _profile_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', existing, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file')
+    add(parser, 'model', model, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file, or a folder or a Hub id of transformers')
+    add_trust(parser)
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
         help='such as 1x3x224x224 or 1x64:int64, once for each input; if the file does not fix it')
     parser.add_argument('--no-strict', action='store_true', help='accept a path that depends on the input, and count that of a blank image')
@@ -176,23 +198,28 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
 
 # %% ../../nbs/cli/model_commands.ipynb #06d29b3f
 def _blame_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', existing, metavar='REFERENCE', help='the float model that was quantized: .onnx, .pt2 or TorchScript')
-    add(parser, 'candidate', existing, metavar='CANDIDATE', help='the model made from it, in the same runtime')
-    add(parser, '--images', count, default=64, metavar='N', help='how many of the first items to use (default: 64)')
+    add(parser, 'reference', model, metavar='REFERENCE', help='the float model: .onnx, .pt2, TorchScript, or a folder or a Hub id')
+    add(parser, 'candidate', model, metavar='CANDIDATE', help='the model made from it, in the same runtime')
+    add(parser, '--images', count, '--limit', default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')
+    add_trust(parser)
     add_data_arguments(parser)
+    add_task_arguments(parser)
 
 def _blame_problems(args: Namespace) -> Iterator[str]:
-    if not is_given(args, 'data'): yield '--data: needed to run the models. Give images, an .npz or texts.'
-    yield from _image_problems(args, _models(args.reference, args.candidate))
-    yield from overwrite_problems(args, ['--plot'], [args.reference, args.candidate, args.data, args.classes])
+    yield from _data_problems(args, [args.reference or 'REFERENCE', args.candidate or 'CANDIDATE'], reads_own_data(args))
+    yield from task_problems(args, runs_models=True)
+    yield from overwrite_problems(args, ['--plot'], [args.reference, args.candidate, args.data, *args.more_data, args.classes])
 
 def _blame(args: Namespace) -> Outcome:
     from fastermodels.layer_errors.blaming import blame
-    dl, _ = open_data(args, fitted_steps(args, [args.reference, args.candidate]), 'agreement')  # which has no use for labels either
-    with naming_the_flags(dl): result = blame(args.reference, args.candidate, dl, images=args.images, device=args.device)
+    task = task_of(args) if reads_own_data(args) else None
+    data = _data(args, [args.reference, args.candidate], task, 'agreement')  # which has no use for labels either
+    options = {'task': task, 'tokenizer': args.tokenizer} if task else {}
+    with naming_the_flags(data['dl']):
+        result = blame(args.reference, args.candidate, data['dl'], images=args.images, device=args.device, **options)
     if args.plot: write_plot(args.plot, result.plot())
     return Outcome(result)
 

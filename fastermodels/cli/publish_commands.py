@@ -14,9 +14,9 @@ from typing import Any
 
 from .commands import (Command, Outcome, Written, add, add_floor, amount, existing, is_given, not_negative, number, one_of,
                                        output)
-from .data_flags import add_data_arguments, data_problems, open_data
+from .data_flags import add_data_arguments, data_problems, open_data, own_data, own_data_problems
 from .image_size import fitted_steps, naming_the_flags
-from .task_flags import add_task_arguments, task_of, task_problems
+from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
 from ..core.files import write_whole
 from ..core.messages import brief, warn
 from ..core.schemas import validated
@@ -77,8 +77,8 @@ def _gate_arguments(parser: ArgumentParser) -> None:
     add(parser, '--twin-tolerance', not_negative, default=0.01, metavar='SHARE', help='for the ONNX twin (default: 0.01)')
     add(parser, '--rescore-tolerance', not_negative, default=0.0, metavar='SHARE', help='of predictions that may differ on --data')
     add(parser, '--threshold', number, metavar='VALUE', help='for --data and one output per item, as in compare')
-    add_task_arguments(parser)
     add_data_arguments(parser)
+    add_task_arguments(parser)
 
 # %% ../../nbs/cli/publish_commands.ipynb #58a1ecac
 def _record(folder: Any) -> Any:
@@ -118,19 +118,26 @@ def _gate_data(args: Namespace) -> tuple[Any, list[str] | None]:
     return dl, classes
 
 # %% ../../nbs/cli/publish_commands.ipynb #31fd13bf
+def _recorded_task(args: Namespace) -> Any:
+    record = _record(args.folder) if args.folder and args.data else None
+    return record.task if record else None
+
 def _gate_problems(args: Namespace) -> Iterator[str]:
     if is_given(args, 'max_latency_ms') != is_given(args, 'device'): yield '--max-latency-ms and --device: give both, or neither.'
     if args.task and not is_given(args, 'data'): yield '--task: only for scoring the artifact again. Add --data, or leave it out.'
-    yield from task_problems(args, runs_models=True)
-    yield from data_problems(args, _recorded_steps(_stated(args)))
+    recorded = _recorded_task(args)
+    yield from task_problems(args, True, recorded)
+    own = reads_own_data(args, recorded)
+    yield from own_data_problems(args, own) if own else data_problems(args, _recorded_steps(_stated(args)))
 
 def _gate(args: Namespace) -> Outcome:
     from fastermodels.publish.gating import gate
     names = ('max_weights', 'max_peak', 'max_macs', 'max_latency_ms', 'device', 'measurements', 'batch_tolerance', 'twin_tolerance',
              'rescore_tolerance', 'threshold')
-    dl, classes = _gate_data(args)
+    recorded = _recorded_task(args)
+    data = own_data(args) if reads_own_data(args, recorded) else dict(zip(('dl', 'classes'), _gate_data(args), strict=True))
     options = {name: getattr(args, name) for name in names}
-    with naming_the_flags(dl): result = gate(args.folder, args.floor, dl=dl, task=task_of(args), classes=classes, **options)
+    with naming_the_flags(data['dl']): result = gate(args.folder, args.floor, task=task_of(args, recorded), **data, **options)
     return Outcome(result, bool(result))
 
 GATE = Command('gate', 'Say whether an artifact may be published.', 'fastermodels gate artifact/ --floor -1 --max-weights 12MB', _gate,

@@ -180,6 +180,7 @@ class _ScoringVectors(SavedTask):
 class Embedding(_ScoringVectors):
     "The mean cosine to the reference's vector. `pooling` is 'mean' or 'first', for a model that gives a vector for each token."
     name = 'embedding'
+    flags = {'pooling': (('mean', 'first'), "of the tokens' vectors (default: mean)")}
     metric = Quantity('cosine', 'cosine', title='mean cosine to the reference', digits=6, hub_type='cosine_similarity')
     statistic = _COSINE
     contrasts = (Quantity('neighbours', 'neighbours kept', '%'),)

@@ -118,6 +118,12 @@ class TorchReader:
     @cached_property
     def weights(self) -> list[Stored]: return weights_among(self._stored)
 
+    @property
+    def scale_bytes(self) -> int:
+        "Of the scales and the zero points that are stored with its weights."
+        stored = {one for parts in self._stored.values() for one in parts}
+        return sum(one.nbytes for one in stored if one.name.endswith((':scales', ':bias_and_scales')))
+
     def declared(self) -> list[Declared]:
         return [Declared(tuple(size if isinstance(size, int) else None for size in tensor.shape), dtype_name(tensor))
                 for tensor in declared_inputs(self.model)]

@@ -21,7 +21,7 @@ from ..core.files import write_whole
 
 # %% ../../nbs/cli/suite_commands.ipynb #4c44fc0e
 def _make_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument('tokenizer', metavar='TOKENIZER', help="the model's folder or Hub id")
+    parser.add_argument('tokenizer', metavar='TOKENIZER', help="the model's folder, Hub id or GGUF file")
     add(parser, 'cases', output, metavar='CASES.jsonl', help='the file to write')
     add(parser, '--lengths', count, nargs='+', metavar='N', help='of the prompts, in tokens (default: 512 1984 2176 3200)')
     add(parser, '--seed', seed, default=0, metavar='N', help='of the prompts (default: 0)')
@@ -50,7 +50,8 @@ def _seconds(text: str) -> float:
 def _run_arguments(parser: ArgumentParser) -> None:
     add(parser, 'cases', existing, metavar='CASES.jsonl', help='the cases')
     add(parser, '--variant', _variant, action='append', required=True, metavar='NAME=MODEL',
-        help='MODEL[:DTYPE[:DEVICE]], or the URL of an OpenAI-compatible server, with #NAME if it has several models; may repeat')
+        help='MODEL[:DTYPE[:DEVICE]], a GGUF file, or the URL of an OpenAI-compatible server, with #NAME if it has several models; '
+        'may repeat')
     add(parser, '--out', output, required=True, metavar='ROWS.jsonl', help='append each row here, and go on from the rows that it has')
     parser.add_argument('--soc', metavar='NAME', help="the chip's name in the rows (default: this machine's processor)")
     add(parser, '--repeats', count, default=1, metavar='N', help='runs of each case (default: 1)')

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .commands import (Command, Outcome, add, add_floor, add_trust, amount, count, existing, is_given, model, number,
-                                       one_of, output, overwrite_problems, picture, seed, speaks, value_of, write_plot)
+from .commands import (Command, Outcome, add, add_floor, add_trust, amount, count, existing, is_given, model_source,
+                                       number, one_of, output, overwrite_problems, picture, seed, speaks, value_of, write_plot)
 from .data_flags import add_data_arguments, data_problems, open_data, own_data, own_data_problems
 from .image_size import fitted_steps, naming_the_flags
 from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
@@ -25,10 +25,10 @@ from ..core.files import record_kind, write_whole
 
 # %% ../../nbs/cli/model_commands.ipynb #dbe88a06
 def _compare_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', model, metavar='REFERENCE',
+    add(parser, 'reference', model_source, metavar='REFERENCE',
         help="a model (.onnx, .tflite, .gguf, .pt2, TorchScript, or transformers' as a folder or a Hub id), a saved evaluation, "
         'results from elsewhere (a table, .npy, .npz, Parquet, or what the task reads), or logs of lm-evaluation-harness')
-    add(parser, 'candidates', model, metavar='CANDIDATE', nargs='+', help='the same, one or more')
+    add(parser, 'candidates', model_source, metavar='CANDIDATE', nargs='+', help='the same, one or more')
     add_floor(parser)
     parser.add_argument('--simultaneous', action='store_true', help='widen the intervals so that picking the best candidate is safe')
     add(parser, '--on-error', one_of('raise', 'record'), default='raise', metavar='MODE', help='record: a broken candidate fails alone')
@@ -168,7 +168,7 @@ class _CheckedProfile(Shown):
 
 # %% ../../nbs/cli/model_commands.ipynb #06d67f7b
 def _profile_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file, or a folder or a Hub id of transformers')
+    add(parser, 'model', model_source, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file, or a folder or a Hub id')
     add_trust(parser)
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
         help='such as 1x3x224x224 or 1x64:int64, once for each input; if the file does not fix it')
@@ -198,8 +198,8 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
 
 # %% ../../nbs/cli/model_commands.ipynb #06d29b3f
 def _blame_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', model, metavar='REFERENCE', help='the float model: .onnx, .pt2, TorchScript, or a folder or a Hub id')
-    add(parser, 'candidate', model, metavar='CANDIDATE', help='the model made from it, in the same runtime')
+    add(parser, 'reference', model_source, metavar='REFERENCE', help='the float model: .onnx, .pt2, TorchScript, or a folder or a Hub id')
+    add(parser, 'candidate', model_source, metavar='CANDIDATE', help='the model made from it, in the same runtime')
     add(parser, '--images', count, '--limit', default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .commands import Command, Outcome, Written, add, count, existing, is_given, model, not_negative, output, overwrite_problems
+from .commands import (Command, Outcome, Written, add, count, existing, is_given, model_source, not_negative, output,
+                                       overwrite_problems)
 
 # %% ../../nbs/cli/parity_commands.ipynb #02c9b073
 _MODEL_HELP = 'a .tflite, .onnx, .pt2 or TorchScript file'
@@ -30,7 +31,7 @@ def _read_inputs(path: Path) -> tuple[Any, ...] | dict[str, Any]:
 _USUAL = 0.01  # a value that was typed is another object
 
 def _verify_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model, metavar='MODEL', help=f'what the bare reference is built from: {_MODEL_HELP}')
+    add(parser, 'model', model_source, metavar='MODEL', help=f'what the bare reference is built from: {_MODEL_HELP}')
     add(parser, 'compiled', existing, metavar='COMPILED', nargs='?', help='the file to check (default: MODEL, as its runtime runs it)')
     add(parser, '--tolerance', not_negative, default=_USUAL, metavar='SHARE',
         help="of each output's range (default: 0.01, or for a quantized model what its own rounding explains)")
@@ -67,7 +68,7 @@ def _run_options(args: Namespace) -> dict[str, Any]:
 
 # %% ../../nbs/cli/parity_commands.ipynb #cc37e223
 def _write_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model, metavar='MODEL', help=_MODEL_HELP)
+    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
     add(parser, 'golden', output, metavar='FILE.npz', help='the golden file to write')
     _add_run(parser)
     parser.add_argument('--no-bare', action='store_true', help='keep the outputs of the optimised runtime, not of the bare reference')
@@ -94,7 +95,7 @@ def _check_options(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ('golden', 'reference', 'tolerance', 'skip_verification')} | _run_options(args)
 
 def _check_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model, metavar='MODEL', help=_MODEL_HELP)
+    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
     _add_check(parser)
 
 def _check_problems(args: Namespace) -> Iterator[str]:
@@ -114,7 +115,7 @@ def _prefix(text: str) -> str:
     return text
 
 def _emit_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model, metavar='MODEL', help=_MODEL_HELP)
+    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
     add(parser, 'folder', lambda text: Path(text).expanduser(), metavar='FOLDER', help='a new folder for the .c and the .h')
     _add_check(parser)
     add(parser, '--prefix', _prefix, default='aot', metavar='NAME', help='of the files and of every C name (default: aot)')

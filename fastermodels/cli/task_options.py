@@ -29,7 +29,7 @@ class Place(NamedTuple):
         home, name = self
         try: found = runpy.run_path(str(existing(home))).get(name) if home.endswith('.py') else pkgutil.resolve_name(f'{home}:{name}')
         except Exception as error:  # the caller's own code
-            raise ValueError(f"{flag}: '{home}' could not be loaded ({one_line(error)}). Give an installed module, or a FILE.py.") from error
+            raise ValueError(f"{flag}: '{home}' could not be loaded ({one_line(error)}). Give an installed module or a FILE.py.") from error
         if found is None: raise ValueError(f"{flag}: '{home}' has no {name!r}. Check the name.")
         return found
 

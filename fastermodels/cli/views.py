@@ -69,7 +69,8 @@ class WithViews:
     def __repr__(self) -> str:
         names = _scored(self.comparison)
         tables = [repr(self.comparison.per_class(name)) for name in names if self.per_class]
-        return '\n\n'.join([repr(self.comparison), *tables, *(_worst_text(self.comparison, name, self.worst) for name in names if self.worst)])
+        items = [_worst_text(self.comparison, name, self.worst) for name in names if self.worst]
+        return '\n\n'.join([repr(self.comparison), *tables, *items])
 
     def as_dict(self) -> dict[str, Any]:
         result: dict[str, Any] = self.comparison.as_dict()

@@ -42,6 +42,12 @@ def _log_softmax(rows: torch.Tensor) -> torch.Tensor: return rows.log_softmax(1,
 def _top(rows: torch.Tensor) -> np.ndarray:
     return to_numpy(rows).argmax(1) if rows.is_cpu else to_numpy(rows.argmax(1))  # numpy's is faster
 
+def _room_for(logits: torch.Tensor) -> torch.Tensor:
+    "On the CPU it comes from numpy, which asks for huge pages and so fills four times as fast."
+    dtype = _log_softmax(logits[:0]).dtype
+    if not logits.is_cpu: return torch.empty_like(logits, dtype=dtype)
+    return torch.from_numpy(np.empty(logits.shape, f'f{dtype.itemsize}'))
+
 @dataclass(frozen=True)
 class Predictions:
     "What one model made of some tokens in a row."
@@ -53,7 +59,7 @@ class Predictions:
     @staticmethod
     def of(logits: torch.Tensor, targets: np.ndarray, keep: bool = False) -> 'Predictions':
         column = torch.as_tensor(targets, device=logits.device)[:, None]
-        kept = torch.empty_like(logits, dtype=torch.promote_types(logits.dtype, torch.float32)) if keep else logits
+        kept = _room_for(logits) if keep else logits
         losses, top = np.empty(len(logits)), np.empty(len(logits), np.int64)
         for block in _blocks(logits):
             log_p = _log_softmax(logits[block])

@@ -4070,6 +4070,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                               'fastermodels/runtimes/onnx/reader.py'),
                                                    'fastermodels.runtimes.onnx.reader.OnnxReader.forward': ( 'runtimes/onnx/reader.html#onnxreader.forward',
                                                                                                              'fastermodels/runtimes/onnx/reader.py'),
+                                                   'fastermodels.runtimes.onnx.reader.OnnxReader.scale_bytes': ( 'runtimes/onnx/reader.html#onnxreader.scale_bytes',
+                                                                                                                 'fastermodels/runtimes/onnx/reader.py'),
                                                    'fastermodels.runtimes.onnx.reader.OnnxReader.weights': ( 'runtimes/onnx/reader.html#onnxreader.weights',
                                                                                                              'fastermodels/runtimes/onnx/reader.py'),
                                                    'fastermodels.runtimes.onnx.reader._Operands': ( 'runtimes/onnx/reader.html#_operands',

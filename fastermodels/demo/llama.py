@@ -37,9 +37,10 @@ def _random_weights() -> dict[str, np.ndarray]:
     return {f'{name}.weight': rng.normal(len(shape) == 1, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
 
 def _weights_of(model: Any) -> dict[str, np.ndarray]:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, 2)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, model.config.num_hidden_layers)
+    halves = -1, 2, model.config.head_dim // 2, model.config.hidden_size
     weights = {str(names.get_name(name, ['.weight'])): weight.detach().numpy() for name, weight in model.named_parameters()}
-    return {name: weight.reshape(-1, 2, 16, 64).swapaxes(1, 2).reshape(weight.shape) if 'attn_q' in name or 'attn_k' in name else weight
+    return {name: weight.reshape(halves).swapaxes(1, 2).reshape(weight.shape) if 'attn_q' in name or 'attn_k' in name else weight
             for name, weight in weights.items()}
 
 # %% ../../nbs/demo/llama.ipynb #9ecf2dfb

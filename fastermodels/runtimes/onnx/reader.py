@@ -23,13 +23,14 @@ from google.protobuf.message import DecodeError
 from ...core.arrays import Inputs, take_rows
 from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, Refusal, RefusedKind, RefusedValue, Step, Stored,
                                          checking, count_products, graph_per_image, same_leading_axes, sources_of)
+from ...graphs.roles import Role
 from .expressions import makes_weight
 from .external import follow_links
 from .graph import (UNREADABLE, attribute, bytes_of, drop_unused_nodes, inner_nodes, is_zeros, layer_of, names_of,
                                               operator_name, read_model, refusing, stored_array, type_name)
 from .operators import RUN_IN_INT8, SHAPE_READERS, VIEWS, operands_of, products_of
 from .origins import new_session, source_model, source_path
-from .roles import signature_of
+from .roles import OnnxFlow, signature_of
 from .sessions import OnnxRunner, bare_options
 from .unrolling import Unroller, make_names_distinct, original_name, take_branch
 from .weights import stored_tensors
@@ -224,6 +225,14 @@ class OnnxReader:
     def _stored(self) -> dict[str, Stored]: return stored_tensors(self._opened[0])
     @cached_property
     def weights(self) -> list[Stored]: return [tensor for tensor in self._stored.values() if tensor.params or tensor.unknown]
+
+    @property
+    def scale_bytes(self) -> int:
+        "Of the scales and the zero points that are stored with its weights."
+        model, others = self._opened[0], {name: tensor for name, tensor in self._stored.items() if not tensor.params}
+        flow = OnnxFlow(model)
+        held = (value for graph in model.graphs() for name, value in graph.initializers.items() if name in others)
+        return sum(others[value.name or ''].nbytes for value in held if any(use.role is Role.SCALE for use in flow.uses(value)))
 
     def declared(self) -> list[Declared]:
         fed = [value for value in self._opened[0].graph.inputs if not value.is_initializer()]

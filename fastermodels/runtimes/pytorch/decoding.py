@@ -29,8 +29,8 @@ class TorchDecoder(Decoder):
     def __init__(self, model: Any, device: torch.device) -> None:
         self.model, self.device = model, device
         names = argument_names(model)[0]
-        if not {'input_ids', 'past_key_values', 'use_cache'} <= set(names):
-            raise Unsupported(f'This {type(model).__name__} takes no `past_key_values`, so it cannot be run with a cache.')
+        self.key = 'cache' if 'cache' in names else 'past_key_values'
+        if not {'input_ids', self.key, 'use_cache'} <= set(names): raise Unsupported(f'This {type(model).__name__} takes no cache.')
         self.options = {'logits_to_keep': 1} if 'logits_to_keep' in names else {}
         self.cache: Any = None
 
@@ -39,8 +39,8 @@ class TorchDecoder(Decoder):
 
     def feed(self, ids: Sequence[int]) -> np.ndarray:
         with torch.no_grad():
-            output = self.model(input_ids=torch.tensor([ids], device=self.device), past_key_values=self.cache, use_cache=True,
-                                return_dict=True, **self.options)
-        self.cache = getattr(output, 'past_key_values', None)
+            output = self.model(input_ids=torch.tensor([ids], device=self.device), use_cache=True, return_dict=True,
+                                **{self.key: self.cache}, **self.options)
+        self.cache = getattr(output, self.key, None)
         if self.cache is None: raise Unsupported(f'This {type(self.model).__name__} gives no cache back.')
         return to_numpy(output.logits[0, -1])

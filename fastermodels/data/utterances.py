@@ -37,8 +37,11 @@ class Parts(NamedTuple):
 
 def _is_path(value: Any) -> bool: return isinstance(value, (str, os.PathLike))
 def _is_list(value: Any) -> bool: return isinstance(value, (tuple, list)) and not isinstance(value, Sound)
-def _is_text(value: Any) -> bool: return all(isinstance(one, str) for one in (value if _is_list(value) else [value]))
 def _first(entry: Mapping[str, Any], keys: Sequence[str]) -> Any: return next((entry[key] for key in keys if key in entry), None)
+
+def _is_text(value: Any) -> bool:
+    is_many = _is_list(value) or getattr(value, 'ndim', 0) == 1
+    return all(isinstance(one, str) for one in (value if is_many else [value]))
 
 def _is_rate(value: Any) -> bool:
     if _is_list(value): return bool(value) and all(isinstance(one, Real) and one in _USUAL_RATES for one in value)
@@ -49,7 +52,7 @@ def _parts_of_dict(entry: Mapping[str, Any]) -> Parts:
     if (audio := _first(entry, _AUDIO_KEYS)) is None:
         raise ValueError(f"The data has the keys {brief(list(entry), 200)}, and none is known to be the audio. Call it 'audio'.")
     mask = entry.get('attention_mask')
-    lengths = _first(entry, ('lengths', 'length')) if mask is None else to_numpy(mask).sum(-1)
+    lengths = entry.get('lengths') if mask is None else np.count_nonzero(to_numpy(mask), -1)
     return Parts(audio, _first(entry, _TEXT_KEYS), _first(entry, _RATE_KEYS), lengths)
 
 def parts_of(entry: Any) -> Parts:
@@ -79,6 +82,10 @@ def unpadded(samples: Any) -> np.ndarray:
     heard = np.flatnonzero(np.atleast_2d(samples).any(0))
     return samples[..., :heard[-1] + 1] if len(heard) else samples
 
+def _cut(samples: Any, length: Any) -> Any:
+    if isinstance(length, int) and 0 < length <= samples.shape[-1]: return samples[..., :length]
+    raise ValueError(f"The batch has a length of {length} for {samples.shape[-1]:,} samples. Give 'lengths' in whole samples.")
+
 def _each(values: Any, n: int) -> list[Any]:
     return [None] * n if values is None else np.broadcast_to(to_numpy(values).ravel(), n).tolist()
 
@@ -104,7 +111,7 @@ def _is_item(entry: Any) -> bool:
 
 def _transcripts(texts: Any, n: int) -> PerItem | None:
     if texts is None: return None
-    if is_array(texts): texts = texts.tolist()
+    if hasattr(texts, 'tolist'): texts = texts.tolist()
     if _is_list(texts) and _is_text(texts) and len(texts) == n: return PerItem(texts)
     raise ValueError(f'A batch of {n} utterances has the transcripts {brief(texts)}. Give one string for each, empty for silence.')
 
@@ -123,7 +130,7 @@ def split_speech(batch: Any) -> tuple[Inputs, PerItem | None]:
         mask = batch.get('attention_mask') if isinstance(batch, Mapping) else None
         return (audio,) if mask is None else (audio, mask), _transcripts(texts, n)
     if is_array(audio) and rates is None and lengths is None: return (audio,), _transcripts(texts, n)
-    if lengths is not None: audio = [row[..., :int(length)] for row, length in zip(audio, _each(lengths, n), strict=True)]
+    if lengths is not None: audio = list(map(_cut, audio, _each(lengths, n)))
     elif is_array(audio): audio = list(map(unpadded, audio))
     return (PerItem(map(_audio, audio, _each(rates, n))),), _transcripts(texts, n)
 

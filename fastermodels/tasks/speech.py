@@ -174,6 +174,9 @@ class _Telling(_Pairing):
         if (ran_away := np.array([len(text.split()) for text in columns['predictions']]) > 2 * columns['words'] + 20).any():
             errors = self._errors(answers)
             found.append(f'{ran_away.sum():,} of its replies ran away, and make {errors[ran_away].sum():,} of its {errors.sum():,} errors.')
+        if answers.n >= ErrorRate.least_items and not self.runaway:
+            found.append(f'A failure rarer than 1 utterance in {answers.n // 3:,} may not have shown. If replies can run away, '
+                         'Speech(runaway=200) allows for that.')
         return list(filter(None, found))
 
     def doubts(self, who: str, answers: Answers) -> Iterator[str]:

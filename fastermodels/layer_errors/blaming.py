@@ -6,9 +6,10 @@
 __all__ = ['Probe', 'blame']
 
 # %% ../../nbs/layer_errors/blaming.ipynb #513d051e
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -16,15 +17,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ..core.arrays import Inputs, arrays_in, take_rows
+from ..core.arrays import Inputs, PerItem, arrays_in, take_rows
 from ..core.messages import first_few, warn
-from ..data.loaders import as_loader, read_batches
+from ..data.batches import Batch
+from ..data.loaders import as_loader, inner_loader, read_batches
 from ..graphs.forward import RunError
 from ..graphs.traces import Job, Trace, Value, real_values, stored_like
 from .diagnosis import Blame, BlamedLayer
 from .matching import Matching, Pair, decibels, energy, match_layers, ratio_of
+from ..runtimes.adapters import unadapted
+from ..runtimes.pretrained import processor_of, trusting
 from ..runtimes.protocol import BatchLimits, Runner
 from ..runtimes.registry import Device, as_device, as_runner, home_device, runtime_for, tracer_for
+from ..tasks.protocol import Lead, Task, item_of
+from ..tasks.registry import as_task
 
 # %% ../../nbs/layer_errors/blaming.ipynb #ac01e759
 class _Side:
@@ -215,11 +221,19 @@ def _shared_limits(reference: BatchLimits, candidate: BatchLimits) -> BatchLimit
 # %% ../../nbs/layer_errors/blaming.ipynb #4426b22d
 _VALUES_AT_ONCE = 320_000  # of the input: two images of 224 × 224
 
-def _pieces(dl: Any, images: int, limits: BatchLimits) -> Iterator[tuple[Inputs, int, int]]:
+_VALUES_OF_A_TOKEN = 1000
+
+def _few(batch: Batch) -> int:
+    "How many items of `batch` go through at once."
+    if isinstance(batch.inputs, tuple) and any(isinstance(value, PerItem) for value in batch.inputs): return 1
+    sizes = [math.prod(array.shape) for array in arrays_in(batch.inputs)]
+    values = _VALUES_OF_A_TOKEN * max(sizes, default=0) if item_of(batch.inputs) == 'text' else sum(sizes)
+    return _VALUES_AT_ONCE * len(batch) // max(values, 1)
+
+def _pieces(batches: Iterable[Batch], images: int, limits: BatchLimits) -> Iterator[tuple[Inputs, int, int]]:
     "The inputs of each call, the images in it, and how many of those are not padding."
-    for batch in read_batches(as_loader(dl)):
-        values = sum(array.size if isinstance(array.size, int) else array.numel() for array in arrays_in(batch.inputs))
-        few = max(_VALUES_AT_ONCE * len(batch) // max(values, 1), limits.least)
+    for batch in batches:
+        few = max(_few(batch), limits.least)
         for rows, real in BatchLimits(limits.least, min(few, limits.most or few)).pieces(min(len(batch), images)):
             yield take_rows(batch.inputs, rows, len(batch)), len(rows), real
         images -= len(batch)
@@ -234,30 +248,45 @@ def _check_sides(reference: Runner, candidate: Runner) -> None:
         warn('A compiled model is looked into as it was before `torch.compile`, so an error that the compiler adds is not seen.')
 
 def _trace(side: str, runner: Runner, tracer: Callable[[Any], Trace], inputs: Inputs) -> Trace:
+    runner, inputs = unadapted(runner, inputs)
     try: return tracer(runner.prepare(inputs))
     except RunError as error:
         raise ValueError(f'The {side} could not run on the shapes {[list(x.shape) for x in arrays_in(inputs)]}. Check that '
                          f'the batch is preprocessed as the model expects. It raised {error}') from error.__cause__
 
+# %% ../../nbs/layer_errors/blaming.ipynb #377ba7c1
+def _probed(task: Task, runners: Sequence[Runner], dl: Any, lead: Lead, images: int) -> Blame:
+    tracers = [tracer_for(runner) for runner in runners]
+    _check_sides(*runners)
+    if lead.tokenizer is None and not task.data_help and isinstance(dl, list | tuple) and dl and isinstance(dl[0], str):
+        lead = replace(lead, tokenizer=processor_of(runners[0], 'tokenizer'))
+    task, loader = task.for_data(dl, lead)
+    loader, probe, item = as_loader(loader), Probe(), task.item
+    ours, theirs = (task.for_model(name, runner, inner_loader(loader)).adapted(runner)
+                    for name, runner in zip(('reference', 'candidate'), runners, strict=True))
+    for inputs, given, real in _pieces(read_batches(loader, task.split, task.item), images, _shared_limits(ours.limits, theirs.limits)):
+        probe.add(_trace('reference', ours, tracers[0], inputs), _trace('candidate', theirs, tracers[1], inputs), given, real)
+        if task.item == 'image': item = item_of(inputs) or item
+    return replace(probe.result(), _item=item)
+
 # %% ../../nbs/layer_errors/blaming.ipynb #23f313cc
 def blame(
     reference: Any,           # the float model that was given to the quantizer: a torch or an ONNX model, or its file
     candidate: Any,           # the model made from it, in the same runtime
-    dl: Any,                  # a dataloader or a data set; labels are not needed
+    dl: Any,                  # a dataloader, a data set, texts, or what the task reads; labels are not needed
     *,
-    images: int = 64,         # how many of its first images to use
+    images: int = 64,         # how many of its first images, texts or windows to use
     device: Device = 'cpu',   # where the models are; one that only runs on the CPU stays there
+    task: Any = None,         # how the data is read, as in `compare`: 'language-model' for a text file
+    tokenizer: Any = None,    # for texts, if not the reference's own
+    trust: bool = False,      # let the code run that a model from the Hub or a folder brings
 ) -> Blame:
     "The error that each layer of `candidate` adds, and the error up to it."
     if not isinstance(images, Integral) or images < 1: raise ValueError(f'images must be a whole number above 0, not {images!r}.')
     if isinstance(candidate, Mapping): raise TypeError('blame takes one candidate at a time. Pass the model itself, not a dict.')
-    runners = [as_runner(model, home_device(model, as_device(device))) for model in (reference, candidate)]
-    tracers = [tracer_for(runner) for runner in runners]
-    _check_sides(*runners)
-    probe = Probe()
-    for inputs, given, real in _pieces(dl, images, _shared_limits(runners[0].limits, runners[1].limits)):
-        probe.add(_trace('reference', runners[0], tracers[0], inputs), _trace('candidate', runners[1], tracers[1], inputs), given, real)
-    result = probe.result()
+    with trusting(trust):
+        runners = [as_runner(model, home_device(model, as_device(device))) for model in (reference, candidate)]
+        result = _probed(as_task(task), runners, dl, Lead(reference, tokenizer, limit=int(images), open=lambda: runners[0]), images)
     if result.layers: return result
     raise ValueError(f"No layer of the candidate has a counterpart in the reference ({first_few(result.unmatched) or 'it has none'}). Pass "
                      'the float model that the candidate was made from, and a candidate from before any optimisation for one machine.')

@@ -136,6 +136,7 @@ class Blame(Shown):
     unmatched: list[str]
     first_nonfinite: str | None
     n: int
+    _item: str = 'image'
 
     def worst(
         self,
@@ -165,5 +166,5 @@ class Blame(Shown):
         worst = ranked(self.layers)
         rows = [_row(layer) for layer in (worst or self.layers)[:_ROWS_SHOWN]]
         exact = f'; {len(self.layers) - len(worst)} without any error' if len(worst) < len(self.layers) else ''
-        title = f'Which layer? The worst {len(rows)} of {len(self.layers)}, on {self.n:,} images{exact}'
+        title = f'Which layer? The worst {len(rows)} of {len(self.layers)}, on {self.n:,} {self._item}{"s" * (self.n != 1)}{exact}'
         return [Table(['layer', 'computes', 'own', 'so far', 'weights', 'clipped %'], rows, title, _notes(self, worst), 2)]

@@ -40,7 +40,7 @@ def _fits(shape: Size, size: Size) -> bool: return abs(shape[0] * size[1] - shap
 def classes_first(scores: Any, size: Size) -> Any:
     "The `scores` of one image as `(classes, height, width)`."
     if scores.ndim == 2: return scores[None]
-    def likeness(shape: Size) -> tuple[bool, bool, bool]: return shape == size, shape[0] == shape[1] > 1, _fits(shape, size)
+    def likeness(shape: Size) -> tuple[bool, bool]: return shape == size, shape[0] == shape[1] > 1 or _fits(shape, size)
     shape = tuple(scores.shape)
     if likeness(shape[1:]) >= likeness(shape[:2]): return scores
     return scores.permute(2, 0, 1) if is_tensor(scores) else scores.transpose(2, 0, 1)

@@ -12,11 +12,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.display import percent, percent_range, printable
 from ..core.messages import brief
-from ..cost.timings import milliseconds
+from ..cost.kinds import COST_HEADINGS, cost_text
+from ..cost.timings import milliseconds, rate_cells
 from .measurements import Measurement
 from ..results.comparison import Proof
-from ..results.evaluation import COSTS
+from ..results.formats import V1_TASK
 from ..results.verdicts import delta_range, level
+from ..tasks.labelled import measures_fidelity
 
 # %% ../../nbs/publish/card_text.ipynb #5fb7839d
 def as_text(name: object) -> str:
@@ -41,7 +43,7 @@ def _verdict_rows(proof: Proof) -> Rows:
         rows['agreement'] = ['agreement %', percent(candidate.agreement)]
     for figure in task.contrasts:
         value = candidate.figures.get(figure.key)
-        if value is not None and figure.key != 'kl': rows[figure.key] = [as_text(figure.heading), figure.text(value)]
+        if value is not None and (figure.key != 'kl' or task.generates): rows[figure.key] = [as_text(figure.heading), figure.text(value)]
     return rows | {'n': [f'{as_text(task.item)}s', f'{record.n:,}']}
 
 # %% ../../nbs/publish/card_text.ipynb #fb1fe2a4
@@ -58,12 +60,24 @@ def _score_rows(proof: Proof) -> Rows:
     return rows
 
 # %% ../../nbs/publish/card_text.ipynb #b4daa202
+def _own_figures(proof: Proof) -> Iterator[tuple[str, str, list[str]]]:
+    task = proof.record.task
+    before, after = task.figures(proof.reference), task.figures(proof.record)
+    for figure in [figure for figure in after if task.is_telling(figure, proof.record) and not V1_TASK.is_like(task)]:
+        yield figure.key, figure.heading, ['' if value is None else figure.text(value) for value in (before.get(figure), after[figure])]
+
+def _costs(proof: Proof) -> Iterator[tuple[str, str, list[str]]]:
+    for cost in proof.record.task.costs:
+        values = getattr(proof.reference, cost), getattr(proof.record, cost)
+        yield cost, COST_HEADINGS[cost], ['' if value is None else cost_text(cost, value) for value in values]
+    for heading, text in rate_cells(proof.candidate.latency).items():
+        yield heading, heading, [rate_cells(getattr(proof, 'reference_latency', None)).get(heading, ''), text]
+
 def figure_tables(proof: Proof) -> list[Rows]:
     "The tables about one candidate, each with its header as its first row."
     name, sides = as_text(proof.candidate.name), _score_rows(proof)
-    for cost, heading in COSTS.items():
-        cells = ['' if value is None else f'{value:,}' for value in (getattr(proof.reference, cost), getattr(proof.record, cost))]
-        if any(cells): sides[cost] = [heading, *cells]
+    for key, heading, cells in (*_own_figures(proof), *_costs(proof)):
+        if any(cells): sides[key] = [as_text(heading), *cells]
     verdict = {'candidate': ['against the reference', name]} | _verdict_rows(proof)
     return [verdict, {'models': ['', f'reference: {as_text(proof.reference.name)}', name]} | sides] if sides else [verdict]
 
@@ -106,6 +120,7 @@ def notes_of(proof: Proof) -> Iterator[tuple[str, str]]:
 
 def _note_faults(section: str, proof: Proof) -> Iterator[str]:
     shown = ' '.join(re.sub(r'<!--.*?-->', '', section, flags=re.S).split())
+    if measures_fidelity(proof.record.task) and 'fidelity' not in shown: yield 'It does not say that its figures measure fidelity.'
     for key, line in notes_of(proof):
         if key in REQUIRED_NOTES and ' '.join(line.split()) not in shown: yield f"It lacks the record's note on {key}, {brief(line)}."
 

@@ -143,6 +143,10 @@ def _plot_link(proof: Proof, path: PathLike | None) -> str:
     write_whole(path, picture)
     return f'{caption}({quote(Path(path).name)}) {plot_mark(picture)}'
 
+def _approximation(proof: Proof) -> str:
+    is_unsaid = proof.candidate.ci_method == 'approximate' and 'approximate' not in proof.record.task.statistic.unit
+    return 'The intervals are approximate.' if is_unsaid else ''
+
 def _opening(proof: Proof, dataset: str | None) -> str:
     task = proof.record.task
     item, forms = as_text(task.item), as_text(', '.join(proof.record.preprocessing.get('inputs', ())))
@@ -150,8 +154,9 @@ def _opening(proof: Proof, dataset: str | None) -> str:
     one = f'one {item} ({forms})' if forms else f'one {item}'
     sentences = [f'Both models ran on the same {items}.',
                  f'A pass needs the whole interval of the difference in {as_text(task.metric.name)} above the floor.',
-                 f'That difference is in {as_text(task.statistic.unit)}.', task.meaning,
-                 f'Memory is the peak of the activations; it and the MACs are for {one}.',
+                 f'That difference is in {as_text(task.statistic.unit)}.', _approximation(proof), task.meaning,
+                 *map(as_text, task.remarks(proof.record)),
+                 f'Memory is the peak of the activations; it and the MACs are for {one}.' if 'macs' in task.costs else '',
                  "Folded batch norms, and biases packed into torch's int8 layers, are not among the params."]
     return ' '.join(filter(None, sentences))
 

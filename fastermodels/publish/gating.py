@@ -25,11 +25,12 @@ from .measurements import Measurement, read_measurements
 from ..results.comparison import Comparison, Proof, proof_of, with_floor
 from ..results.evaluation import Record, preprocessing_of
 from ..results.formats import V1_TASK
-from ..results.pairing import match_ids
+from ..results.pairing import match_ids, pair
 from ..results.verdicts import floor_doubts
 from ..runtimes.artifacts import CARD, LENGTH_PROBE, LOG, PLOT, RECORD, TWIN, Manifest
 from ..runtimes.protocol import same_model
 from ..stats.verdict import checked_floor
+from ..tasks.labelled import measures_fidelity
 from ..tasks.metric import Metric
 from ..tasks.protocol import Task
 from ..tasks.registry import as_task
@@ -130,13 +131,18 @@ def _head(names: list[str] | None, found: dict[str, Any], measured: Sequence[str
     return PASSED if fits else FAILED, evidence
 
 # %% ../../nbs/publish/gating.ipynb #cf858165
-def _task_for(record: Record, given: Task | None) -> Task:
+def _task_for(record: Record, given: Any) -> Task:
     "The task by which `record` can be made again."
-    task = given or record.task
+    if isinstance(given, str) and given == record.task.name: given = None
+    task = record.task if given is None else as_task(given)
     if not record.task.is_like(task): raise _Lacking(f'The record is of {record.task.describe()}, and task= is {task.describe()}.')
     if isinstance(task, Metric) and task.fn is None:
         raise _Lacking(f'A record does not hold the function of {task.describe()}. Pass it as task=Metric(fn, ...).')
-    return task
+    if measures_fidelity(record.task): raise _Lacking(f'{record.task.lacks()} Gate it without the data, or compare on data with labels.')
+    if task == record.task and (lacking := task.lacks()): raise _Lacking(f'{lacking} Pass the same again.')
+    try: task.check_options(record.task)
+    except ValueError as error: raise _Lacking(str(error)) from error
+    return task.following(record.task)
 
 def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: float) -> Finding:
     if dl is None: return NOT_APPLICABLE, 'No data was given.'
@@ -146,9 +152,9 @@ def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: f
     options = options | {'task': _task_for(record, options['task'])}
     with _reading():
         if options['classes'] is None: options['classes'] = record.task.names_for_data(artifact.manifest.class_names, dl)
-        now = evaluate(artifact.folder, dl, **options)
+        now = evaluate(artifact.folder, dl, limit=None if record.stopped else record.n, **options)
         now = now.take(list(match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)))
-        if 'targets' not in record.columns: record.task.align(record, range(record.n), now)  # which refuses other targets
+        if 'targets' not in record.columns: pair(record, replace(now, stream=record.stream))  # which refuses other data
     if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():
         return FAILED, 'The data has other labels than the record.'
     changed = [item for item, differs in zip(record.ids, record.task.differs(record, now), strict=True) if differs]
@@ -175,8 +181,9 @@ def gate(
     classes: Any = None,             # for `dl`: as in `compare`; data with fewer classes is looked up in the artifact's
     threshold: float | None = None,  # for `dl`: as in `compare`
     rescore_tolerance: float = 0.0,  # the share of predictions that may differ from the record
-    task: Any = None,                # for `dl`: by default the record's, but a `Metric` must be given again
+    task: Any = None,                # for `dl`: by default the record's with its options, but a function must be given again
     tokenizer: Any = None,           # for `dl`: as in `compare`
+    batch_size: int | None = None,   # for `dl`: as in `compare`
 ) -> Gate:
     "Every check of the artifact, with its evidence. It passes only if each one that applies has passed."
     limits = {'max_weights': max_weights, 'max_peak': max_peak, 'max_macs': max_macs, 'max_latency_ms': max_latency_ms,
@@ -186,7 +193,8 @@ def gate(
     if (max_latency_ms is None) != (device is None): raise ValueError('A latency budget needs both max_latency_ms and its device.')
     floor = checked_floor(floor)
     for doubt in floor_doubts(floor): warn(doubt)
-    scoring = {'task': None if task is None else as_task(task), 'tokenizer': tokenizer, 'classes': classes, 'threshold': threshold}
+    as_task(task)  # which refuses what is no task
+    scoring = {'task': task, 'tokenizer': tokenizer, 'classes': classes, 'threshold': threshold, 'batch_size': batch_size}
     path = Path(folder).expanduser().resolve()
     if measurements and not Path(measurements).expanduser().is_file(): raise FileNotFoundError(f"There is no log at '{measurements}'.")
     it = _Artifact(path, Path(measurements).expanduser() if measurements else path/LOG)
@@ -202,7 +210,7 @@ def gate(
         'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in it.manifest.files
         else (NOT_APPLICABLE, 'There is no ONNX twin.'),
         'head': lambda: _head(it.manifest.class_names, it.found, _measured_names(it)) if V1_TASK.is_like(it.task)
-        else (NOT_APPLICABLE, f'There are no classes in {it.task.describe()}.'),
+        else (NOT_APPLICABLE, f"There is no classifier's head in {it.task.describe()}."),
         'costs': lambda: check_costs(it.found['costs'], None if it.manifest.candidate is None else it.proof.record, budgets),
         'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None

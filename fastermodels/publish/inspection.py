@@ -8,6 +8,7 @@ __all__ = ['findings', 'main']
 # %% ../../nbs/publish/inspection.ipynb #d83c17b1
 import json, warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,8 +22,9 @@ from ..cost.counts import costs_of
 from .probing import Probe, probe_deviation, stored_probes, twin_deviation
 from .saving import machine_of
 from .trials import CannotRun, alone_deviation, guarded, length_of, neighbour_deviation, run_shorter
+from ..results.comparison import Comparison
 from ..results.formats import V1_TASK
-from ..runtimes.artifacts import TWIN, Manifest
+from ..runtimes.artifacts import RECORD, TWIN, Manifest
 from ..runtimes.protocol import Runner, plain_outputs
 from ..runtimes.registry import as_runner, format_named, restored
 
@@ -62,6 +64,10 @@ def _further(folder: Path, manifest: Manifest, runner: Runner, probes: Sequence[
     return further
 
 # %% ../../nbs/publish/inspection.ipynb #41cfec1e
+def _task(folder: Path) -> Any:
+    with suppress(ValueError, OSError): return Comparison.load(folder/RECORD).reference.task
+    return V1_TASK
+
 def findings(folder: Path) -> dict[str, Any]:
     "What the model in the artifact `folder` does here."
     manifest = Manifest.read(folder)
@@ -70,7 +76,7 @@ def findings(folder: Path) -> dict[str, Any]:
     first = probes[0]
     found = _stated(runner, manifest)
     found |= {'probe': probe_deviation(runner, first), 'length': length_of(first), 'errors': {}}
-    found['costs'] = costs_of(runner, take_rows(first.inputs, slice(1), first.n))
+    found['costs'] = costs_of(runner, take_rows(first.inputs, slice(1), first.n), wanted=_task(folder).costs)
     for name, find in _further(folder, manifest, guarded(runner), probes).items():
         try: found[name] = find()
         except CannotRun as error: found['errors'][name] = str(error)

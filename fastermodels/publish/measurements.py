@@ -33,6 +33,8 @@ def _figures(result: Any) -> dict[str, Any]:
     record = result.evaluation if isinstance(result, Candidate) else result
     if not isinstance(record, Evaluation):
         raise TypeError("Pass one model's result: an Evaluation, `comparison['int8']` or `latency(...)['int8']`.")
+    if record.estimate and record.k is None:
+        raise ValueError(f'A quality measurement counts right answers, and {record.task.describe()} has none. Log its latency alone.')
     targets = record.columns.get('targets')
     if targets is None or record.stopped: raise ValueError('A quality measurement needs labels, and a run that did not stop early.')
     items = sorted(zip(map(str, record.ids), targets.tolist(), strict=True))

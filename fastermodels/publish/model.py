@@ -17,11 +17,11 @@ import torch
 from ..core.arrays import arrays_in, is_array
 from ..core.files import PathLike
 from ..core.messages import warn
-from ..cost.counts import sample_inputs
 from ..data.batches import LABEL_KEYS, count_images
 from .cards import CARD_OPTIONS, carry_card
 from .hub import download, is_hub_id, upload
 from .probing import stored_probes, whole_output
+from .samples import compared_sample, given_sample
 from .saving import Compared, write_artifact
 from .staging import staged
 from ..results.comparison import Comparison
@@ -94,8 +94,8 @@ class FasterModel(torch.nn.Module, Wrapper):
 
     def __init__(
         self,
-        model: Any,   # a torch model in eval mode, an ONNX or a LiteRT model, or its file
-        sample: Any,  # a batch of its inputs; images are not saved, but ids and masks go into the stored probe
+        model: Any,          # a torch model in eval mode, an ONNX, a LiteRT or a GGUF model, or its file, folder or Hub id
+        sample: Any = None,  # a batch of its inputs, by default from the comparison; ids and masks go into the stored probe
         *,
         class_names: Sequence[str] | None = None,  # in the order of its head; by default those of the comparison that it is saved with
         preprocessing: Any = None,                 # text or JSON that tells users how to make its input; by default the comparison's
@@ -111,7 +111,7 @@ class FasterModel(torch.nn.Module, Wrapper):
         self.training = False
         self.class_names = None if class_names is None else list(map(str, class_names))
         self.preprocessing = preprocessing
-        self._sample = sample_inputs(sample)
+        self._sample = None if sample is None else given_sample(self._first, sample)
         self._folder: Path | None = None  # of the artifact that was last saved or loaded
         self._saved_names: list[str] = []  # of the inputs of a model that was loaded
 
@@ -167,6 +167,7 @@ class FasterModel(torch.nn.Module, Wrapper):
         if self._folder and not (target/CARD).is_file(): old = self._folder
         compared = _compared(comparison, name)
         if card and not compared: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
+        self._sample = self._sample or compared_sample(self._runner(), comparison, compared.name if compared else '')
         with staged(target, force) as stage:
             write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, compared, onnx_twin)
             _carry_card_and_log(old, target, stage, compared is not None, card)
@@ -205,7 +206,8 @@ class FasterModel(torch.nn.Module, Wrapper):
             if not self._own_folder(): raise ValueError(f"'{self._folder}' no longer holds this model. Call `save_pretrained` again first.")
             return upload(self._folder, repo_id, private, token)
         with TemporaryDirectory() as scratch:
-            write_artifact(Path(scratch), self._runner(), self._sample, self.class_names, self.preprocessing)
+            sample = self._sample or compared_sample(self._runner(), None, '')
+            write_artifact(Path(scratch), self._runner(), sample, self.class_names, self.preprocessing)
             return upload(Path(scratch), repo_id, private, token)
 
     def train(

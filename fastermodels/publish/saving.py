@@ -21,28 +21,33 @@ from ..core.files import PathLike
 from ..core.messages import one_line, warn
 from ..cost.counts import costs_of
 from ..parity.golden_files import save_golden
-from .probing import Probe, all_outputs, make_probe, names_in_file, varied, whole_output, worst_deviation
+from .checks import STORED_COSTS
+from .probing import Probe, answer_or_none, answered, make_probe, names_in_file, varied, whole_output, worst_deviation
+from .samples import Sample, shortened
 from .staging import files_in
 from ..results.comparison import Comparison, proof_of, with_record
-from ..results.evaluation import COSTS, Evaluation
+from ..results.evaluation import Evaluation
 from ..runtimes.artifacts import LENGTH_PROBE, PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
 from ..runtimes.lengths import Length, at_other_lengths, first_item, lengths_of, resized
+from ..runtimes.pretrained import is_pretrained, save_companions
 from ..runtimes.protocol import Runner, Unsupported, first_scheme, plain_outputs, same_model, scheme_of
 from ..runtimes.registry import reader_for, restored, runtime_for
 
 # %% ../../nbs/publish/saving.ipynb #28b7cd8d
-def _answered(source: Runner, inputs: Inputs, n: int) -> Probe:
-    with source.fresh_state(): return Probe(inputs, n, all_outputs(source, inputs, n))
+def _finding_something(source: Runner, probe: Probe, sample: Sample) -> Probe:
+    if not probe.outputs or any(output.size for output in probe.outputs): return probe
+    real = answered(source, take_rows(sample[0], np.arange(probe.n) % sample[1], sample[1]), probe.n)
+    if not any(output.size for output in real.outputs):
+        raise ValueError('The model finds nothing in the sample, so no file could be checked against it. Pass an image in which it does.')
+    warn(f"The model finds nothing in noise, so '{PROBE}' holds the sample's own image. Pass a sample that may be published.")
+    return real
 
-def _if_answered(source: Runner, inputs: Inputs, n: int) -> Probe | None:
-    try: return _answered(source, inputs, n)
-    except Exception: return None  # the model's own way of refusing a batch that was made up
-
-def _probe_of(source: Runner, inputs: Inputs, images: int, kept: int) -> Probe:
-    try: probe = _if_answered(source, varied(inputs, images, kept), images) or _answered(source, inputs, images)
+def _probe_of(source: Runner, inputs: Inputs, images: int, sample: Sample) -> Probe:
+    try: probe = answer_or_none(source, varied(inputs, images, sample[1]), images) or answered(source, inputs, images)
     except RuntimeError as error:
         raise ValueError(f'The model does not run on a batch like `sample`. Is its first axis the batch? {one_line(error)}') from error
+    probe = _finding_something(source, probe, sample)
     if any(np.isfinite(answer).any() for answer in probe.outputs): return probe
     raise ValueError('The model gives no finite value on the probe, so no file could be checked against it. Check `sample` for NaN, '
                      'and the model for an overflow.')
@@ -59,7 +64,7 @@ def _at_recorded_lengths(source: Runner, inputs: Inputs, n: int, shapes: list[li
     for length in lengths_of(source, inputs, n):
         position, axis = min(length.axes)
         alike = [shape for shape in (*shapes[position:], *shapes) if len(shape) == arrays[position].ndim - 1]
-        if alike and _if_answered(source, other := resized(inputs, length.axes, alike[0][axis - 1]), n): inputs = other
+        if alike and answer_or_none(source, other := resized(inputs, length.axes, alike[0][axis - 1]), n): inputs = other
     return inputs
 
 # %% ../../nbs/publish/saving.ipynb #bc9b3d94
@@ -102,12 +107,12 @@ class _FileCheck:
 
     def replay(self, probe: Probe) -> Probe | None:
         "`probe` with the file's inputs and outputs, or `None` if the file refuses it."
-        answer = _if_answered(self.loaded, _as_taken(self.loaded, probe.inputs), probe.n)
+        answer = answer_or_none(self.loaded, _as_taken(self.loaded, probe.inputs), probe.n)
         return answer and self._checked(probe, answer)
 
     def insist(self, probe: Probe) -> Probe:
         "The same for a batch that the file has to take."
-        try: answer = _answered(self.loaded, _as_taken(self.loaded, probe.inputs), probe.n)
+        try: answer = answered(self.loaded, _as_taken(self.loaded, probe.inputs), probe.n)
         except Exception as error:  # from the runtime
             raise ValueError(f'The saved file does not run on a batch of {probe.n} that the model takes, so nothing was saved. Check '
                              f'that the model does not depend on the size of the batch. {one_line(error)[-400:]}') from error
@@ -127,11 +132,11 @@ def _second_probe(check: _FileCheck, probe: Probe, lengths: list[Length]) -> tup
     "A probe of another length, and whether the file takes all that were tried."
     source, n = check.source, probe.n
     for length in lengths:
-        if step := _if_answered(source, resized(take_rows(probe.inputs, slice(1), n), length.axes, 1), 1): check.replay(step)
+        if step := answer_or_none(source, resized(take_rows(probe.inputs, slice(1), n), length.axes, 1), 1): check.replay(step)
     answers = []
     repeated = at_other_lengths(first_item(probe.inputs, n), lengths)  # which the model is known to take
     for inputs, fallback in zip(at_other_lengths(probe.inputs, lengths), repeated, strict=True):
-        other = _if_answered(source, varied(inputs, n, kept=1), n) or _answered(source, fallback, n)
+        other = answer_or_none(source, varied(inputs, n, kept=1), n) or answered(source, fallback, n)
         if not (answer := check.replay(other)):
             warn(f'The model takes inputs of {[list(array.shape[1:]) for array in arrays_in(inputs)]} too, but its file does not, so the '
                  'gate will not pass it. Write the model without Python loops or branches over the length. Or, if one length is all that '
@@ -161,8 +166,11 @@ def record_for(comparison: Comparison, name: str, fingerprint: str | None) -> Ev
     return record
 
 def _with_costs_of_file(record: Evaluation, loaded: Runner, image: Inputs) -> Evaluation:
-    costs: dict[str, Any] = dict.fromkeys(COSTS) | costs_of(loaded, image)
-    costs['notes'] |= {figure: note for figure, note in record.notes.items() if figure not in COSTS}
+    costs: dict[str, Any] = dict.fromkeys(STORED_COSTS) | costs_of(loaded, image, wanted=record.task.costs)
+    if record.task.data_help and record.macs and abs((costs['macs'] or record.macs) / record.macs - 1) > 0.01:
+        warn(f"The comparison counted {record.macs:,} MACs, and the file has {costs['macs']:,} on the sample. The card sets those beside "
+             "the reference's, so pass a sample of the size of the first item.")
+    costs['notes'] |= {figure: note for figure, note in record.notes.items() if figure not in STORED_COSTS}
     return replace(record, **costs)
 
 # %% ../../nbs/publish/saving.ipynb #7656662f
@@ -184,23 +192,23 @@ def _output_names(loaded: Runner, probe: Probe) -> list[str] | None:
 # %% ../../nbs/publish/saving.ipynb #4115265f
 def _store(path: Path, probe: Probe) -> None: save_golden(path, plain_outputs(probe.inputs), probe.outputs)
 
-def _write_model(stage: Path, source: Runner, sample: tuple[Inputs, int], shapes: list[list[int]]) -> tuple[Manifest, Runner, Inputs]:
+def _write_model(stage: Path, source: Runner, sample: Sample, shapes: list[list[int]]) -> tuple[Manifest, Runner, Inputs]:
     "Write and check the model and its probes. Give a draft of the manifest, the runner of the file, and the probe's first image."
     n = min(max(source.limits.least, 3), source.limits.most or 1 << 30)
-    probe = _probe_of(source, _at_recorded_lengths(source, make_probe(*sample, n), n, shapes), n, kept=sample[1])
+    probe = _probe_of(source, _at_recorded_lengths(source, make_probe(*sample, n), n, shapes), n, sample)
     written = runtime_for(source.model).save(source, probe.inputs, stage)
     draft = Manifest(written.file, written.name, dict.fromkeys([*files_in(stage), PROBE], ''))
     loaded = restored(stage, draft).open()
     precision = _precision(loaded)
     check = _FileCheck(source, loaded, _tolerance(source, loaded, precision))
-    check.insist(_answered(source, take_rows(probe.inputs, slice(1), n), 1))
+    check.insist(answered(source, take_rows(probe.inputs, slice(1), n), 1))
     stored, open_sizes = check.insist(probe), []
     if lengths := lengths_of(source, probe.inputs, n):
-        check.replay(_answered(source, *sample))
+        check.replay(answered(source, *sample))
         second, is_open = _second_probe(check, probe, lengths)
         _store(stage/LENGTH_PROBE, second)
         if is_open: open_sizes = [_as_taken(loaded, other) for other in at_other_lengths(probe.inputs, lengths)]
-    else: check.insist(_answered(source, *sample))
+    else: check.insist(answered(source, *sample))
     _store(stage/PROBE, stored)
     if check.largest: warn(f"The saved file runs other kernels than the model, and differs by {check.largest:.2g} of the output's range.")
     draft = replace(draft, inputs=_described(stored.inputs, open_sizes), outputs=_output_names(loaded, stored), precision=precision,
@@ -224,7 +232,7 @@ class Compared:
     comparison: Comparison
     name: str
 
-def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], class_names: Sequence[str] | None, preprocessing: Any,
+def write_artifact(stage: Path, source: Runner, sample: Sample, class_names: Sequence[str] | None, preprocessing: Any,
                    compared: Compared | None = None, twin: PathLike | None = None) -> None:
     "Fill `stage` with the model of `source`, which takes batches like `sample`."
     fingerprint = source.fingerprint  # taken before the model runs
@@ -233,14 +241,16 @@ def write_artifact(stage: Path, source: Runner, sample: tuple[Inputs, int], clas
         record = record_for(compared.comparison, compared.name, fingerprint)
         class_names = class_names or record.task.output_names(record)
         preprocessing = preprocessing or record.preprocessing.get('transform')
-        shapes = _recorded_shapes(record)
+        if not record.task.data_help: shapes = _recorded_shapes(record)
+    if not compared or 'macs' not in record.task.costs: sample = shortened(source, sample)
     draft, loaded, image = _write_model(stage, source, sample, shapes)
+    if compared and record.task.data_help and not is_pretrained(stage): save_companions(source, stage)
     _warn_of_other_inputs(sample[0], image, shapes)
     if twin:
         from fastermodels.runtimes.onnx.sessions import write_as_one_file
         write_as_one_file(Path(twin).expanduser(), stage/TWIN)
     if compared: with_record(compared.comparison, compared.name, _with_costs_of_file(record, loaded, image)).save(stage/RECORD)
-    names = class_names or source.class_names
+    names = class_names or (None if compared and record.task.data_help else source.class_names)
     replace(draft, files={file: file_hash(stage/file) for file in files_in(stage)}, fingerprint=str(fingerprint),
             class_names=list(names) if names else None, preprocessing=json.loads(json.dumps(preprocessing or None)),
             candidate=compared.name if compared else None).write(stage)

@@ -6,7 +6,7 @@
 __all__ = ['CannotRun', 'guarded', 'alone_deviation', 'neighbour_deviation', 'length_of', 'run_shorter']
 
 # %% ../../nbs/publish/trials.ipynb #3721b3f4
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,8 +15,8 @@ import numpy as np
 
 from ..core.arrays import Inputs, arrays_in, map_arrays, take_rows
 from ..core.messages import one_line
-from .probing import Probe, all_outputs, worst_deviation
-from ..runtimes.protocol import Runner
+from .probing import Probe, all_outputs, whole_output, worst_deviation
+from ..runtimes.protocol import Runner, plain_outputs
 
 # %% ../../nbs/publish/trials.ipynb #af3cdfa8
 class CannotRun(Exception): "The model raised the error that caused this one."
@@ -33,6 +33,13 @@ def guarded(runner: Runner) -> Runner:
 
 def _outputs(runner: Runner, inputs: Inputs, n: int) -> list[np.ndarray]:
     with runner.fresh_state(): return all_outputs(runner, inputs, n)
+
+# %% ../../nbs/publish/trials.ipynb #d4fa404b
+def _by_item(runner: Runner, inputs: Inputs, n: int) -> list[list[np.ndarray]]:
+    "The outputs of each item, if the model lists them so."
+    with runner.fresh_state(): output = whole_output(runner, inputs, n)
+    is_listed = isinstance(output, list) and len(output) == n and all(isinstance(one, Mapping) for one in output)
+    return [plain_outputs(one) for one in output] if is_listed else []
 
 # %% ../../nbs/publish/trials.ipynb #5ca27937
 def _item_axis(batch: np.ndarray, alone: np.ndarray, n: int) -> int | None:
@@ -56,6 +63,9 @@ def _moved(batch: Sequence[np.ndarray], axes: Sequence[int | None], item: int, a
 
 def alone_deviation(runner: Runner, probe: Probe) -> float | None:
     "How far an item on its own is from the same item in the probe, as a share of the outputs' range."
+    if listed := _by_item(runner, probe.inputs, probe.n):
+        return max(worst_deviation(outputs, _outputs(runner, take_rows(probe.inputs, [item], probe.n), 1))
+                   for item, outputs in enumerate(listed))
     batch, first, axes = _item_axes(runner, probe)
     if not _of_item(batch, axes, 0): return None
     last = _outputs(runner, take_rows(probe.inputs, slice(probe.n - 1, None), probe.n), 1)
@@ -95,6 +105,9 @@ def _neighbourhoods(probe: Probe, item: int) -> Iterator[Inputs]:
 def neighbour_deviation(runner: Runner, probe: Probe) -> float | None:
     "How far an item's outputs move when only the other items change, as a share of their range."
     if runner.limits.most == 1: return 0.0
+    if listed := _by_item(runner, probe.inputs, probe.n):
+        return max((worst_deviation(outputs, _by_item(runner, inputs, probe.n)[item])
+                    for item, outputs in enumerate(listed) for inputs in _neighbourhoods(probe, item)), default=None)
     batch, _, axes = _item_axes(runner, probe)
     if probe.n == 1 or not _of_item(batch, axes, 0): return None
     found = []

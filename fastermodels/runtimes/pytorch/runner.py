@@ -141,6 +141,15 @@ def _spec(position: int, tensor: torch.Tensor) -> Spec:
     dtype = 'float32' if tensor.dtype == torch.bfloat16 else str(tensor.dtype).removeprefix('torch.')  # as numpy holds it
     return Spec(f'input_{position}', tuple(size if isinstance(size, int) else None for size in tensor.shape), dtype)
 
+# %% ../../../nbs/runtimes/pytorch/runner.ipynb #b884d72c
+def _with_first_token(model: nn.Module, inputs: Inputs) -> Inputs:
+    start, names = getattr(getattr(model, 'config', None), 'decoder_start_token_id', None), argument_names(model)[0]
+    if start is None or 'decoder_input_ids' not in names: return inputs
+    named = inputs if isinstance(inputs, dict) else dict(zip(names, inputs, strict=False))
+    if named.keys() & {'decoder_input_ids', 'decoder_inputs_embeds'}: return inputs
+    first = arrays_in(inputs)[0]
+    return named | {'decoder_input_ids': torch.full((len(first), 1), start, device=first.device)}
+
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #6c2ca0b6
 class TorchRunner(Runner):
     "An `nn.Module`: eager, FX, quantized, half precision, compiled, TorchScript or exported."
@@ -160,6 +169,8 @@ class TorchRunner(Runner):
 
     def run(self, prepared: Inputs) -> Any:
         with torch.no_grad(): return call_model(self.model, prepared)
+
+    def run_all(self, prepared: Inputs) -> Any: return self.run(_with_first_token(self.model, prepared))
 
     def identify(self) -> Identity:
         own = torch_fingerprint(self.model)

@@ -15,6 +15,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch.nn.utils import parametrize
 
 from ...core.messages import one_line
 from ..pretrained import config_of, load_pretrained, model_class
@@ -50,7 +51,8 @@ def read_folder(folder: Path, files: Collection[str], device: torch.device) -> n
 def _layer(module: nn.Module) -> tuple[Any, ...]:
     own = {name: value for name, value in vars(module).items() if name not in BOOKKEEPING and not name.startswith('_')}
     settings = {name: value for name, value in own.items() if isinstance(value, (int, float, str)) and name != 'is_quantized'}
-    return type(module), settings, own.get('forward'), model_hooks(module._forward_pre_hooks, module._forward_hooks)
+    kind = parametrize.type_before_parametrizations(module)
+    return kind, settings, own.get('forward'), model_hooks(module._forward_pre_hooks, module._forward_hooks)
 
 def _makeup(model: nn.Module) -> tuple[Any, ...]:
     return {name: _layer(module) for name, module in model.named_modules()}, layers_and_tensors(model, 'any layers')

@@ -119,6 +119,7 @@ class Proof:
     reference: Evaluation  # on the items that the candidate saw
     rule: Rule
     doubts: tuple[str, ...]
+    reference_latency: Timing | None = None
 
 def proof_of(comparison: _Verdicts, name: str) -> Proof:
     "The proof of the candidate `name`, which must have been scored."
@@ -126,7 +127,7 @@ def proof_of(comparison: _Verdicts, name: str) -> Proof:
     if (record := candidate.evaluation) is None: raise ValueError(f'Candidate {name!r} has no result. {candidate.reason}')
     noted = (*cautions(comparison.reference), *cautions(record))  # a card has the records' notes already
     doubts = tuple(doubt for doubt in _doubts(comparison.reference, candidate, rule) if not doubt.endswith(noted))
-    return Proof(candidate, record, rows_of(comparison.reference, record), rule, doubts)
+    return Proof(candidate, record, rows_of(comparison.reference, record), rule, doubts, comparison.reference_latency)
 
 # %% ../../nbs/results/comparison.ipynb #ecf78d1b
 def _of_a_classifier(proof: Proof) -> Proof:

@@ -16,8 +16,7 @@ from ..core.ragged import flat
 from ..stats.flips import ALPHA
 from ..stats.means import mean_interval
 from .class_scores import ClassScores, class_scores
-from .means import Bounds, Mean
-from .means import _Changes as Changes
+from .means import Bounds, Changes, Mean
 from .statistics import Columns, Statistic
 
 # %% ../../nbs/tasks/overlap.ipynb #6b4f42b9

@@ -10,6 +10,7 @@ import os, re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,6 +71,17 @@ def _joined(entries: Iterable[Any]) -> str:
         texts += found
     return '\n\n'.join(texts)
 
+# %% ../../nbs/data/windows.ipynb #2fa8fc10
+def _first(values: Any) -> Any:
+    if is_array(values): values = to_numpy(values)
+    return values[0] if isinstance(values, (list, tuple, np.ndarray)) and len(values) else None
+
+def _listed(data: Any) -> Any:
+    "`data` as a list, if it is one batch or one row."
+    if not isinstance(data, Mapping): return [data] if isinstance(_first(data), Integral) else data
+    if not isinstance(_first(data.get('input_ids', ())), list): return [data]
+    return [dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)]  # a tokenizer's, which may not be padded
+
 def text_or_batches(data: Any) -> str | Iterator[Any]:
     "The one text that `data` holds, or else its batches."
     if _is_path(data): return _joined(read_texts(data, None)) if is_table_of_texts(data) else read_text(data)
@@ -78,7 +90,7 @@ def text_or_batches(data: Any) -> str | Iterator[Any]:
         raise TypeError(f'This holds the splits {list(data)}. Pass the one to score, such as `data[{list(data)[-1]!r}]`.')
     if hasattr(data, 'to_records'): data = data.to_dict('records')
     if isinstance(data, (list, tuple)) and data and all(isinstance(entry, os.PathLike) for entry in data): data = map(text_or_batches, data)
-    entries = iter([data] if isinstance(data, Mapping) else data)
+    entries = iter(_listed(data))
     if (first := next(entries, None)) is None: raise ValueError('The data is empty. Pass a text file, strings, or batches of token ids.')
     return _joined(chain([first], entries)) if _strings(first) else chain([first], entries)
 

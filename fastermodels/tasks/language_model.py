@@ -50,7 +50,7 @@ def _checked(runner: Any, windows: Windows, keeps: bool) -> _Model:
     check_ids(max(int(window.ids.max()) for window in windows.data), embedding_rows(runner))
     if language.context and longest > language.context:
         raise ValueError(f'A window of {longest:,} tokens is beyond its context of {language.context:,}. Pass '
-                         f'task=LanguageModel(window={language.context}), or --window {language.context}.')
+                         f'task=LanguageModel(window={language.context}), or less.')
     return _Model(keeps, is_named, fixed_length(runner))
 
 def _window(batch: Any) -> Window: return Window(to_numpy(batch.inputs['input_ids'])[0], to_numpy(batch.labels)[0])

@@ -55,6 +55,7 @@ class Predictions:
     targets: torch.Tensor  # the tokens, as a column
     losses: np.ndarray     # of each, in nats
     top: np.ndarray        # the token that it would have chosen
+    is_kept: bool
 
     @staticmethod
     def of(logits: torch.Tensor, targets: np.ndarray, keep: bool = False) -> 'Predictions':
@@ -65,7 +66,7 @@ class Predictions:
             log_p = _log_softmax(logits[block])
             losses[block], top[block] = -to_numpy(log_p.gather(1, column[block])[:, 0]), _top(logits[block])
             if keep: kept[block] = log_p
-        return Predictions(kept, column, losses, top)
+        return Predictions(kept, column, losses, top, keep)
 
     @property
     def width(self) -> int: return self.rows.shape[1]
@@ -80,13 +81,13 @@ class Contrast(NamedTuple):
 def _kl(log_p: torch.Tensor, log_q: torch.Tensor) -> np.ndarray: return to_numpy((log_p - log_q).mul_(log_p.exp()).sum(1))
 
 def contrast_of(reference: Predictions, candidate: Predictions) -> Contrast:
-    "`candidate` against a `reference` whose rows were kept."
+    "`candidate` against `reference`, on the same tokens."
     shared, kl, losses = min(reference.width, candidate.width), np.empty(len(candidate.rows)), candidate.losses.copy()
     tops = [side.top if side.width == shared else _top(side.rows[:, :shared]) for side in (reference, candidate)]
     for block in _blocks(reference.rows):
         log_p = reference.rows[block]
-        log_q = _log_softmax(candidate.rows[block, :shared].to(log_p.device)).to(log_p.dtype)
-        if reference.width > shared: log_p = _log_softmax(log_p[:, :shared])
+        if reference.width > shared or not reference.is_kept: log_p = _log_softmax(log_p[:, :shared])
+        log_q = _log_softmax(candidate.rows[block, :shared].to(log_p.device))
         if reference.width != candidate.width:
             losses[block] = reference.losses[block] + to_numpy((log_p - log_q).gather(1, reference.targets[block])[:, 0])
         kl[block] = _kl(log_p, log_q)

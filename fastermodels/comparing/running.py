@@ -25,7 +25,7 @@ from ..results.views import Models
 from ..runtimes.pretrained import trusting
 from ..scoring.ranks import working_together
 from ..scoring.settings import REFERENCE, Settings, Side
-from ..scoring.stopping import Stopper
+from ..scoring.stopping import Stopper, check_can_stop
 from ..stats.verdict import checked_floor
 from ..tasks.classification import Classification, Outputs, check_outputs
 from ..tasks.protocol import Figures, Lead, Task
@@ -110,6 +110,7 @@ def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, 
     if not models: _check_needs_no_model(question, lead)
     gathered, saved = Gathered(settings), {side: record for side, record in given.items() if side not in models}
     task = _follow_reference(task, saved, gathered, question.task_is_open)
+    if question.early_stop: check_can_stop(task)
     ready = prepare(task, models, dl, lead, settings) if models else None
     if ready: task = ready.task
     if saved:

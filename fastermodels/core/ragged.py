@@ -46,6 +46,7 @@ def stored_ragged(column: np.ndarray) -> dict[str, Any]:
 
 def read_ragged(stored: Mapping[str, Any]) -> np.ndarray:
     "The column that was `stored`."
+    if stored['lengths'].dtype.kind != 'u': raise ValueError('a ragged column has no proper lengths')
     is_text, ends = stored['values'] == 'text', stored['lengths'].cumsum(dtype=np.int64).tolist()
     values = np.frombuffer(stored['planes'].T.tobytes(), np.uint8 if is_text else stored['values'])
     values = values.reshape(ends[-1] if ends else 0, *stored['row_shape'])

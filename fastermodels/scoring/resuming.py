@@ -17,12 +17,13 @@ from .checkpoints import Progress, checksum, difference, other_run, save_progres
 from .passes import Outcome, Pass, keep, score_batch
 from .samples import sample_of
 from .settings import Side
+from ..tasks.labelled import measures_fidelity
 
 # %% ../../nbs/scoring/resuming.ipynb #0d842bd8
 def identity_of(run: Pass) -> dict[str, Any]:
     "What must be the same for two passes to be one."
     per_model = [tally.task.model_config() for tally in run.tallies.values()]
-    return {'task': run.task.name,
+    return {'task': f'{run.task.name}, for fidelity' if measures_fidelity(run.task) else run.task.name,
             'models': [[stored_name(side), tally.runner.fingerprint] for side, tally in run.tallies.items()],
             'data': data_digest(run.items),
             'options': [*run.task.config().values(), per_model, run.stopper and run.stopper.identity()]}

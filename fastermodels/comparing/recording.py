@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .sides import Entries, side_name
-from ..core.arrays import arrays_in
+from ..core.arrays import PerItem, arrays_in
 from ..core.ragged import mark_of
 from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
@@ -32,7 +32,9 @@ from ..tasks.statistics import Columns
 
 # %% ../../nbs/comparing/recording.ipynb #760118e3
 def _preprocessing(run: Pass) -> dict[str, Any]:
-    inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in arrays_in(run.sample)]
+    parts = run.sample.values() if isinstance(run.sample, dict) else run.sample
+    stacked = arrays_in([part for part in parts if not isinstance(part, PerItem)])  # the others have no one shape
+    inputs = [f"{str(array.dtype).removeprefix('torch.')} {list(array.shape[1:])}" for array in stacked]
     return {'inputs': inputs, 'transform': run.items.transform}
 
 def _notes(run: Pass, side: Side, columns: Columns, costs: Mapping[str, Any]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.arrays import Inputs, PerItem, arrays_in, is_array
+from ..core.arrays import Inputs, PerItem, arrays_in, is_array, take_rows
 
 # %% ../../nbs/data/batches.ipynb #a07084b6
 @dataclass(frozen=True)
@@ -24,6 +24,12 @@ class Batch:
 
     def __len__(self) -> int: return len(self.ids)
     def name(self, row: int) -> str: return f'{self.item} {self.ids[row]!r}'
+
+    def take(self, rows: list[int]) -> 'Batch':
+        "Only these `rows`."
+        labels = PerItem(self.labels) if isinstance(self.labels, list) and len(self.labels) == len(self) else self.labels
+        inputs, labels = take_rows((self.inputs, labels), rows, len(self))
+        return Batch(inputs, labels, [self.ids[row] for row in rows], self.item)
 
 # %% ../../nbs/data/batches.ipynb #d48fc104
 LABEL_KEYS = ('labels', 'label', 'label_ids', 'targets', 'target', 'y')

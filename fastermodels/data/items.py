@@ -83,10 +83,7 @@ def _first_of_plan(plan: Plan, limit: int) -> Plan:
 
 def _first_of_stream(batches: Iterator[Batch], limit: int) -> Iterator[Batch]:
     for batch in batches:
-        if len(batch) > limit:
-            labels = PerItem(batch.labels) if isinstance(batch.labels, list) and len(batch.labels) == len(batch) else batch.labels
-            inputs, labels = take_rows((batch.inputs, labels), slice(limit), len(batch))
-            batch = Batch(inputs, labels, batch.ids[:limit], batch.item)
+        if len(batch) > limit: batch = batch.take(list(range(limit)))
         yield batch
         if not (limit := limit - len(batch)): return
 

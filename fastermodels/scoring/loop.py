@@ -12,7 +12,6 @@ from dataclasses import replace
 from itertools import chain, dropwhile, islice
 from typing import Any
 
-from ..core.arrays import Inputs
 from ..data.batches import Batch
 from ..data.items import Batches
 from ..runtimes.devices import staged
@@ -23,9 +22,11 @@ from .resuming import Saver, check_same_run, identity_of, restore, saved_batches
 from .settings import REFERENCE, Side
 
 # %% ../../nbs/scoring/loop.ipynb #1b975e90
-def _check_ranks_answer_alike(run: Pass, sample: Inputs) -> None:
-    if not sample or all(tally.runner.fingerprint for tally in run.scored.values()): return
-    first, *others = run.settings.team.exchange(score_batch(run, [0], Batch(sample, None, [0]), sample).parts)
+def _check_ranks_answer_alike(run: Pass, batch: Batch | None) -> None:
+    "Give every rank the first item of rank 0's `batch`."
+    if all(tally.runner.fingerprint for tally in run.scored.values()): return
+    one = run.settings.team.exchange(batch and batch.take([0]))[0]
+    first, *others = run.settings.team.exchange(score_batch(run, [0], one, one.inputs).parts)
     for side, part in (item for parts in others for item in parts.items()):
         if side in first and not run.tallies[side].scores_alike(part, first[side]):
             raise ValueError(f"The ranks were given different models: {stored_name(side) or 'the reference'} answers differently on one "
@@ -36,10 +37,10 @@ def outcomes(run: Pass, batches: Batches) -> Iterator[Outcome]:
     team, ready = run.settings.team, staged(batches, lambda item: item[1].inputs, as_device(run.settings.device))
     unchecked = team.size > 1
     while not run.finished:
-        own = None  # this rank may have run out before the others
+        own, batch = None, None  # this rank may have run out before the others
         for (indices, batch), on_device in islice(ready, 1): own = score_batch(run, indices, batch, on_device)
         everyone = team.exchange(own)
-        if unchecked and everyone[0]: _check_ranks_answer_alike(run, run.sample or everyone[0].sample)
+        if unchecked and everyone[0]: _check_ranks_answer_alike(run, batch)
         unchecked = False
         for outcome in everyone:
             if outcome is None or run.finished: return

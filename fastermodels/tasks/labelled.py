@@ -57,6 +57,12 @@ class LabelledTask(SavedTask):
         if self.fidelity and not other.fidelity: raise ValueError(OTHER_TRUTH)
         super().check_options(other)
 
+    def adopted(self, record: Any) -> Any:
+        "Its rows were scored under its own `config`, so that stays."
+        scored_under = {name: value for name, value in record.task.config().items() if name in self.options()}
+        record = super().adopted(record)
+        return replace(record, task=type(self)(**record.task.stored_options() | scored_under))
+
     def following(self, other: Any) -> Self: return replace(super().following(other), fidelity=self.fidelity or other.fidelity)
 
 # %% ../../nbs/tasks/labelled.ipynb #fee8177c

@@ -26,6 +26,7 @@ class Case:
     targets: list | None
     model: Callable[[int], Callable]  # by how much damage it has; the reference has 0
     other_options: dict[str, Any]     # under which it scores otherwise
+    refusal: str                      # in the message for a record with those
 
     def task(self, **options): return getattr(tasks, tasks.NAMED[self.name])(**options)
 
@@ -82,10 +83,10 @@ def heard(i, damage): return said[i].upper() + ' um' * (i % 5 == 0) + ' er' * da
 def listener(damage): return lambda audio: [heard(i, damage) for i in numbers(audio)]
 
 
-CASES = [Case('language-model', list(torch.from_numpy(tokens)), None, bigram, {'first_token': 0}),
-         Case('detection', photos, objects, detector, {'fidelity': True}),
-         Case('segmentation', tiles, masks, segmenter, {'ignore_index': 0}),
-         Case('speech', sounds, said, listener, {'normaliser': 'none'})]
+CASES = [Case('language-model', list(torch.from_numpy(tokens)), None, bigram, {'first_token': 0}, 'scored with first_token='),
+         Case('detection', photos, objects, detector, {'fidelity': True}, 'scored against labels'),
+         Case('segmentation', tiles, masks, segmenter, {'ignore_index': 0}, "a different 'mask'"),
+         Case('speech', sounds, said, listener, {'normaliser': 'none'}, 'scored with normaliser=')]
 LABELLED = [case for case in CASES if case.targets is not None]
 
 

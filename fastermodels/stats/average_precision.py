@@ -34,8 +34,11 @@ class Ranking:
 # %% ../../nbs/stats/average_precision.ipynb #bd4bbeae
 _LEVELS = np.linspace(0, 1, 101)
 
-def _levels_reached(recall: np.ndarray) -> np.ndarray:
-    return np.searchsorted(_LEVELS, recall, 'right') if recall.dtype == float else np.floor(100 * recall + 1.001)
+def _levels_reached(right: np.ndarray, total: np.ndarray) -> np.ndarray:
+    if right.dtype == float: return np.searchsorted(_LEVELS, right / total, 'right')
+    levels = right * (100 / total)
+    levels += 1.001  # the level 0, and room for rounding at full recall
+    return np.floor(levels, out=levels)
 
 def average_precision(ranking: Ranking, weights: np.ndarray) -> np.ndarray:
     "The AP at each IoU threshold, for each column of `weights`, which has a row for each image."
@@ -44,9 +47,9 @@ def average_precision(ranking: Ranking, weights: np.ndarray) -> np.ndarray:
     for threshold, hits in enumerate(ranking.hits):
         if not hits.any(): continue
         right = weights[ranking.images[hits]].cumsum(0)
-        precision = right / ranking.sums_to_hits(threshold, weights)
-        best = np.maximum.accumulate(precision[::-1])[::-1]
-        levels = _levels_reached(right / total)
+        best = right / ranking.sums_to_hits(threshold, weights)
+        np.maximum.accumulate(best[::-1], out=best[::-1])
+        levels = _levels_reached(right, total)
         found[threshold] = best[0] * levels[0] + np.einsum('ij,ij->j', best[1:], np.diff(levels, axis=0))
     return found / len(_LEVELS)
 
@@ -60,7 +63,7 @@ def earnings(ranking: Ranking, n: int) -> np.ndarray:
     return np.bincount(ranking.images, earned.mean(0), n) / len(ranking.objects)
 
 # %% ../../nbs/stats/average_precision.ipynb #05b44de9
-_BLOCK = 2_000_000  # weights at a time
+_BLOCK = 400_000  # weights at a time
 
 @dataclass(frozen=True, eq=False)
 class Rankings:
@@ -83,7 +86,7 @@ class Rankings:
         "By class, how far the AP of each of `count` draws lies from their mean."
         if count not in self._draws:
             rng, blocks = np.random.default_rng(0), []
-            step = max(_BLOCK // max(self.n, *(len(ranking.objects) for ranking in self.classes)), 1)
+            step = max(_BLOCK // max(self.n, *(len(ranking.objects) for ranking in self.classes)), 50)
             for start in range(0, count, step):
                 weights = rng.standard_exponential((min(step, count - start), self.n), np.float32).T.copy() + 1e-12
                 blocks.append([average_precision(ranking, weights).mean(0) for ranking in self.classes])

@@ -86,7 +86,8 @@ class PrecisionChange(Difference):
     @property
     def value(self) -> float: return float(self.by_class.mean())
     @cached_property
-    def reach(self) -> float: return max(float(np.abs(self.after.earnings - self.before.earnings).max()), 1)
+    def reach(self) -> float:
+        return max(1, 2 * float(self.before.precisions.mean()), float(np.abs(self.after.earnings - self.before.earnings).max()))
 
     def _deviations(self, count: int) -> np.ndarray: return self.after.draws(count) - self.before.draws(count)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastermodels import compare
-from fastermodels.stats.average_precision import Ranking, Rankings
+from fastermodels.stats.average_precision import Ranking, Rankings, lowest
 from fastermodels.tasks.mean_precision import PrecisionChange
 
 from .measure import Figure, run_python
@@ -80,8 +80,8 @@ def _change(rng: np.random.Generator, n: int, damage: Damage, classes: int) -> P
 
 
 def _passes(change: PrecisionChange, floor: float) -> bool:
-    "An interval reaches at least one standard deviation below its estimate, so most runs are settled by a few draws, or by none."
-    if 100 * change.value <= floor: return False
+    "An interval reaches as far down as its phantom alone, and as one standard deviation. So most runs need few draws, or none."
+    if 100 * lowest(change.value, np.zeros(1000), -change.reach, change.n, 0.05) <= floor: return False
     spread = (change.after.draws(40) - change.before.draws(40)).mean(0).std()
     return 100 * (change.value - spread) > floor and change.end(1, 0.05) > floor
 

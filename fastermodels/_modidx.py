@@ -5862,6 +5862,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'fastermodels/tasks/box_gallery.py'),
                                                 'fastermodels.tasks.box_gallery.box_gallery': ( 'tasks/box_gallery.html#box_gallery',
                                                                                                 'fastermodels/tasks/box_gallery.py'),
+                                                'fastermodels.tasks.box_gallery.box_table': ( 'tasks/box_gallery.html#box_table',
+                                                                                              'fastermodels/tasks/box_gallery.py'),
                                                 'fastermodels.tasks.box_gallery.class_name': ( 'tasks/box_gallery.html#class_name',
                                                                                                'fastermodels/tasks/box_gallery.py'),
                                                 'fastermodels.tasks.box_gallery.matches_at': ( 'tasks/box_gallery.html#matches_at',

@@ -22,7 +22,7 @@ from ..data.boxes import CORNERS, SIZED, Boxes, boxes_of, detections_of, objects
 from ..data.coco_files import read_results
 from ..data.labels import model_classes
 from ..stats.average_precision import Ranking, Rankings
-from .box_gallery import box_gallery, class_name, matches_at, summary, worth
+from .box_gallery import box_gallery, box_table, class_name, matches_at, summary, worth
 from .box_mixups import check_classes, check_fit, check_form, fits, oddities
 from .class_scores import ClassScores, class_scores
 from .labelled import LabelledTask
@@ -258,7 +258,7 @@ class _Showing(_Pairing):
     def worst_view(self, worst: Worst) -> Any:
         data = read_images(worst.data)
         has_pictures = data.paths[0].is_file() if data else worst.data is not None
-        return box_gallery(worst, self.confident) if has_pictures else None
+        return (box_gallery if has_pictures else box_table)(worst, self.confident)
 
     def per_class(self, name: str, reference: Answers, candidate: Answers) -> ClassScores | None:
         if (change := MeanPrecision().difference(reference.columns, candidate.columns)) is None: return None

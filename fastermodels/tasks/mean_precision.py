@@ -72,6 +72,8 @@ class _Precision(Estimate):
         return max(lowest(self.value, deviations, 0, self.n, alpha), 0), min(-lowest(-self.value, -deviations, -1, self.n, alpha), 1)
 
 # %% ../../nbs/tasks/mean_precision.ipynb #ebcea169
+_REACH = 2.0
+
 @dataclass(frozen=True, eq=False)
 class PrecisionChange(Difference):
     "The change in mean AP."
@@ -86,8 +88,7 @@ class PrecisionChange(Difference):
     @property
     def value(self) -> float: return float(self.by_class.mean())
     @cached_property
-    def reach(self) -> float:
-        return max(1, 2 * float(self.before.precisions.mean()), float(np.abs(self.after.earnings - self.before.earnings).max()))
+    def reach(self) -> float: return max(_REACH, float(np.abs(self.after.earnings - self.before.earnings).max()))
 
     def _deviations(self, count: int) -> np.ndarray: return self.after.draws(count) - self.before.draws(count)
 

@@ -62,6 +62,7 @@ website:
               - {section: runtimes.pytorch, contents: runtimes/pytorch/*.ipynb}
               - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
               - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
+              - {section: runtimes.gguf, contents: runtimes/gguf/*.ipynb}
               - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}
               - {section: data, contents: data/*.ipynb}
               - {section: graphs, contents: graphs/*.ipynb}

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from .commands import (Command, Outcome, add, add_floor, add_trust, amount, count, existing, is_given, model_source,
                                        number, one_of, output, overwrite_problems, picture, seed, speaks, value_of, write_plot)
 from .data_flags import add_data_arguments, data_problems, open_data, own_data, own_data_problems
-from .image_size import fitted_steps, naming_the_flags
+from .image_size import fitted_steps, naming_the_flags, warn_of_processor
 from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
 from .views import WithViews, add_view_arguments, check_views, write_plots
 from ..core.display import Shown, Table
@@ -85,6 +85,7 @@ def _compare_problems(args: Namespace) -> Iterator[str]:
 def _data(args: Namespace, models: Sequence[Path | str], task: Any, labels_for: str) -> dict[str, Any]:
     if task and task.data_help: return own_data(args)
     dl, classes = open_data(args, fitted_steps(args, models), labels_for)
+    warn_of_processor(args, models, dl)
     return {'dl': dl, 'classes': classes}
 
 def _compare(args: Namespace) -> Outcome:

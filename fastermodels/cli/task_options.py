@@ -11,7 +11,6 @@ import pkgutil, re, runpy
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterator
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,7 +65,7 @@ def flag_of(option: str) -> str: return f"--{option.replace('_', '-')}"
 @cache
 def task_classes() -> dict[str, Any]:
     from fastermodels.tasks.registry import task_class
-    return {name: task_class(name) for name in NAMED if find_spec(f"fastermodels.tasks.{name.replace('-', '_')}")}
+    return {name: task_class(name) for name in NAMED}
 
 def declared_options() -> dict[str, dict[str, tuple[Any, str]]]:
     "Each option, with its kind and its help in every task that has it."

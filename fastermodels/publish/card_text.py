@@ -71,7 +71,7 @@ def _costs(proof: Proof) -> Iterator[tuple[str, str, list[str]]]:
         values = getattr(proof.reference, cost), getattr(proof.record, cost)
         yield cost, COST_HEADINGS[cost], ['' if value is None else cost_text(cost, value) for value in values]
     for heading, text in rate_cells(proof.candidate.latency).items():
-        yield heading, heading, [rate_cells(getattr(proof, 'reference_latency', None)).get(heading, ''), text]
+        yield heading, heading, [rate_cells(proof.reference_latency).get(heading, ''), text]
 
 def figure_tables(proof: Proof) -> list[Rows]:
     "The tables about one candidate, each with its header as its first row."

@@ -152,6 +152,7 @@ def _opening(proof: Proof, dataset: str | None) -> str:
     item, forms = as_text(task.item), as_text(', '.join(proof.record.preprocessing.get('inputs', ())))
     items = f'{item}s ({as_text(dataset)})' if dataset else f'{item}s'
     one = f'one {item} ({forms})' if forms else f'one {item}'
+    if task.data_help: one = f'the first {item}, as the model takes it'
     sentences = [f'Both models ran on the same {items}.',
                  f'A pass needs the whole interval of the difference in {as_text(task.metric.name)} above the floor.',
                  f'That difference is in {as_text(task.statistic.unit)}.', _approximation(proof), task.meaning,

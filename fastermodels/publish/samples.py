@@ -8,6 +8,8 @@ __all__ = ['Sample', 'given_sample', 'compared_sample', 'shortened']
 # %% ../../nbs/publish/samples.ipynb #e0144e2e
 from typing import Any
 
+import torch
+
 from ..core.arrays import Inputs, PerItem, arrays_in, is_array, take_rows
 from ..core.messages import one_line
 from ..cost.counts import sample_inputs
@@ -17,8 +19,10 @@ from ..results.comparison import Comparison
 from ..runtimes.adapters import unadapted
 from ..runtimes.lengths import resized
 from ..runtimes.protocol import Runner
+from ..tasks.protocol import Lead
 
 Sample = tuple[Inputs, int]  # a batch, and the items in it
+_FEW_TOKENS = 8
 
 # %% ../../nbs/publish/samples.ipynb #d7b801c0
 def given_sample(runner: Runner, sample: Any) -> Sample:
@@ -31,7 +35,6 @@ def given_sample(runner: Runner, sample: Any) -> Sample:
 def _stacked(value: Any) -> Any: return value[0][None] if isinstance(value, (PerItem, list)) and arrays_in(value) else value
 
 def _first_item(runner: Runner, comparison: Comparison, name: str) -> Inputs:
-    from fastermodels.tasks.protocol import Lead
     task, loader = comparison.reference.task.for_data(comparison._data, Lead(open=lambda: runner))
     items = Items(loader, task.split, task.item, limit=1)
     (_, batch), = items.batches()
@@ -42,6 +45,8 @@ def _first_item(runner: Runner, comparison: Comparison, name: str) -> Inputs:
 def compared_sample(runner: Runner, comparison: Comparison | None, name: str) -> Sample:
     "What the model of `runner` was given for the first item of `comparison`."
     refusal = "Pass a batch of the model's own inputs, as in `FasterModel(model, sample)`."
+    if comparison is not None and comparison._data is None and comparison.reference.task.generates:
+        return {'input_ids': torch.arange(_FEW_TOKENS)[None]}, 1
     if comparison is None or comparison._data is None: raise ValueError(f'There is no data to take a sample from. {refusal}')
     try:
         sample = sample_inputs(_first_item(runner, comparison, name))
@@ -52,7 +57,6 @@ def compared_sample(runner: Runner, comparison: Comparison | None, name: str) ->
 
 # %% ../../nbs/publish/samples.ipynb #d0d3e806
 _MOST_BYTES = 2_000_000  # of the outputs for one text
-_FEW_TOKENS = 8
 
 def shortened(runner: Runner, sample: Sample) -> Sample:
     "`sample`, with fewer tokens if its outputs are too large to store and the model takes fewer."

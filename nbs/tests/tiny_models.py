@@ -41,7 +41,8 @@ def faster_rcnn(**options):
 def ctc(folder):
     folder.mkdir()
     (folder/'vocab.json').write_text(json.dumps({token: i for i, token in enumerate(['<pad>', '<s>', '</s>', '<unk>', '|', *'abc'])}))
-    processor = transformers.Wav2Vec2Processor(transformers.Wav2Vec2FeatureExtractor(), transformers.Wav2Vec2CTCTokenizer(folder/'vocab.json'))
+    tokenizer = transformers.Wav2Vec2CTCTokenizer(folder/'vocab.json')
+    processor = transformers.Wav2Vec2Processor(transformers.Wav2Vec2FeatureExtractor(), tokenizer)
     config = transformers.Wav2Vec2Config(vocab_size=8, hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16,
                                          conv_dim=(8, 8), conv_stride=(20, 8), conv_kernel=(20, 8), num_conv_pos_embeddings=4,
                                          num_conv_pos_embedding_groups=2)

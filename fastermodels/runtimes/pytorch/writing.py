@@ -97,8 +97,7 @@ class _Detector(nn.Module):
         self.training = False
 
     def forward(self, images: torch.Tensor | list[torch.Tensor]) -> list[dict[str, torch.Tensor]]:
-        if isinstance(images, torch.Tensor): return self.model(images.unbind())[1]
-        return self.model(images)[1]
+        return self.model(images.unbind() if isinstance(images, torch.Tensor) else images)[1]
 
 def _is_detector(model: nn.Module) -> bool:
     return any(kind.__module__.startswith('torchvision.models.detection.') for kind in type(model).__mro__) and hasattr(model, 'transform')

@@ -21,14 +21,14 @@ from .formats import COMPARISON, read_timing, stored_contrast, stored_record, st
 from .pairing import rows_of
 from .tables import change_table, cost_table, verdict_table
 from .verdicts import Rule, floor_doubts, judgement
-from .views import Models, loader_for, seen_again, worst_gallery, worst_of, worst_table
+from .views import Models, flips_of, loader_for, seen_again, worst_gallery, worst_of, worst_table
 from ..tasks.class_scores import ClassScores
 from ..tasks.classes import PerClass
 from ..tasks.classification import Classification
 from ..tasks.divergence import EPSILON
 from ..tasks.protocol import Figures
 from ..tasks.statistics import RunningDifference
-from ..tasks.views import Passages
+from ..tasks.views import Passages, Views
 
 if TYPE_CHECKING: from matplotlib.figure import Figure
 
@@ -130,10 +130,20 @@ def proof_of(comparison: _Verdicts, name: str) -> Proof:
     return Proof(candidate, record, rows_of(comparison.reference, record), rule, doubts, comparison.reference_latency)
 
 # %% ../../nbs/results/comparison.ipynb #ecf78d1b
-def _of_a_classifier(proof: Proof) -> Proof:
-    if isinstance(proof.record.task, Classification): return proof
-    raise TypeError(f"This view is for classifiers, and the task here is '{proof.record.task.name}'. Use `show_worst`.")
+def _flips(comparison: _Verdicts, name: str, n: int, which: str, dl: Any) -> Any:
+    proof, data = proof_of(comparison, name), comparison._data if dl is None else dl
+    task = proof.record.task
+    if not isinstance(task, Classification) and type(task).worst_view is Views.worst_view:
+        raise TypeError(f"This view is for classifiers, and the task here is '{task.name}'. Use `show_worst`.")
+    if data is None: raise ValueError('A record holds no pixels. Pass the data that was compared: `show_flips(name, dl=dl)`.')
+    if not isinstance(task, Classification):
+        data = data if dl is None else loader_for(task, dl, comparison._models)
+        return task.worst_view(flips_of(name, proof.reference, proof.record, n, which, data, comparison._models))
+    from fastermodels.tasks.gallery import flip_gallery
+    def pictures_of(rows: list[int]) -> list[Any]: return [seen.picture for seen in seen_again(name, proof.record, rows, data)]
+    return flip_gallery(name, proof.reference, proof.record, pictures_of, which, n)
 
+# %% ../../nbs/results/comparison.ipynb #4652d8ca
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(_Verdicts):
     "The verdict on each candidate, by name."
@@ -168,13 +178,7 @@ class Comparison(_Verdicts):
         dl: Any = None,  # the data; needed if the comparison was loaded, or made without it
     ) -> 'Figure':
         "A gallery of images whose answer changed. They are loaded again, so a random transform gives another crop."
-        proof, most = _of_a_classifier(proof_of(self, name)), whole_number(n, 'n', least=1)
-        if dl is None and self._data is None:
-            raise ValueError('A record holds no pixels. Pass the data that was compared: `show_flips(name, dl=dl)`.')
-        from fastermodels.tasks.gallery import flip_gallery
-        def pictures_of(rows: list[int]) -> list[Any]:
-            return [seen.picture for seen in seen_again(name, proof.record, rows, self._data if dl is None else dl)]
-        return flip_gallery(name, proof.reference, proof.record, pictures_of, which, most)
+        return _flips(self, name, whole_number(n, 'n', least=1), which, dl)
 
     def show_worst(
         self,

@@ -59,9 +59,8 @@ def _row(masks: Masks, name: str, name_of: Callable[[int], str]) -> list[Panel]:
     shown = [('mask', masks.mask, [] if masks.answers else scores)] if masks.mask is not None else []
     shown += [(who, answer, [('mIoU', text)]) for (who, text), answer in zip(scores, masks.answers, strict=False)]
     if not shown: return [Panel(masks.picture, '', masks.image, scores)]
-    counts = np.bincount(np.concatenate([classes[classes >= 0] for _, classes, _ in shown]), minlength=1)
-    places = np.append(np.argsort(np.argsort(-counts, kind='stable')) - 1, -1)
-    panels = [Panel(masks.picture, label(who, 24), masks.image, lines, _painted(places[classes], _COLOURS))
+    present = np.unique(np.concatenate([classes[classes > 0] for _, classes, _ in shown]))
+    panels = [Panel(masks.picture, label(who, 24), masks.image, lines, _painted(np.searchsorted(present, classes, 'right') - 1, _COLOURS))
               for who, classes, lines in shown]
     return [*panels, _change_panel(masks, name_of)] if masks.answers else panels
 

@@ -22,12 +22,12 @@ from .statistics import Columns, Statistic
 # %% ../../nbs/tasks/overlap.ipynb #6b4f42b9
 def pixel_counts(mask: np.ndarray, answer: np.ndarray) -> np.ndarray:
     "A row of `(class, right, in the mask, in the answer)` for each class that either has."
-    size = max(int(mask.max()), int(answer.max())) + 2  # the first bin is for the pixels that are ignored
-    def count(classes: np.ndarray) -> np.ndarray: return np.bincount(np.add(classes.ravel(), 1, dtype=np.intp), minlength=size)[1:]
-    wrong = (mask != answer) & (mask >= 0)
-    true = count(mask)
-    right = true - count(mask[wrong])
-    counts = np.stack([np.arange(size - 1), right, true, right + count(answer[wrong])], 1)
+    mask, answer = mask.ravel(), answer.ravel()
+    starts = np.append(0, np.flatnonzero((mask[1:] != mask[:-1]) | (answer[1:] != answer[:-1])) + 1)  # of the runs of like pixels
+    true, given, lengths = mask[starts], answer[starts], np.diff(starts, append=len(mask))
+    size = max(int(true.max()), int(given.max())) + 1
+    def count(classes: np.ndarray, where: np.ndarray) -> np.ndarray: return np.bincount(classes[where], lengths[where], size)
+    counts = np.stack([np.arange(size), count(true, true == given), count(true, true >= 0), count(given, true >= 0)], 1)
     return counts[counts[:, 2:].any(1)].astype(np.uint32)
 
 # %% ../../nbs/tasks/overlap.ipynb #1a53bf40
@@ -36,7 +36,7 @@ class Overlap:
     def __init__(self, column: np.ndarray, classes: np.ndarray | None = None) -> None:
         counts, lengths = flat(column)
         self.n, counts = len(column), counts.reshape(-1, 4).astype(float)
-        self.classes = np.unique(counts[:, 0]).astype(int) if classes is None else classes
+        self.classes = np.flatnonzero(np.bincount(counts[:, 0].astype(int))) if classes is None else classes
         kept = np.isin(counts[:, 0], self.classes)
         self.images, self.places = np.repeat(np.arange(self.n), lengths)[kept], np.searchsorted(self.classes, counts[kept, 0])
         self.right, self.true, given = counts[kept, 1:].T
@@ -59,16 +59,21 @@ class Overlap:
         is_only = (true == 0) & (self.true > 0)
         return self.ious[self.places] - np.where(is_only, self.mean, right / np.maximum(union, 1))
 
+    @property
+    def weights(self) -> np.ndarray:
+        "For each class, the weight in the mean of an image that has it, where that of an average image is 1."
+        return self.n / (len(self.classes) * (self.by_class(self.true > 0) + 4))
+
     def values(self) -> np.ndarray:
         "A value for each image, whose mean is the mean IoU."
         values = (self.n - 1) * self.by_image(self.pulls) / len(self.classes)
         return values - values.mean() + self.mean
 
 # %% ../../nbs/tasks/overlap.ipynb #0119ac7e
-def _phantoms(values: np.ndarray, counts: np.ndarray, ious: np.ndarray) -> Bounds:
-    mean = np.average(values, weights=counts)
+def _phantoms(values: np.ndarray, ious: np.ndarray, weights: np.ndarray | float = 0) -> Bounds:
+    mean, ruin = values.mean(), ious * (1 + ious)
     farthest = np.abs(values - mean).max()
-    return float(mean - max(farthest, np.mean(ious * (1 + ious)))), float(mean + max(farthest, np.mean(1 - ious)))
+    return float(mean - max(farthest, np.mean(ruin), np.max(weights * ruin))), float(mean + max(farthest, np.mean(1 - ious)))
 
 class _MeanIoU(Mean):
     def interval(self, alpha: float = ALPHA) -> Bounds:
@@ -83,7 +88,7 @@ class OverlapChange(Changes):
     @classmethod
     def between(cls, before: Overlap, after: Overlap) -> Self:
         changes = after.values() - before.values()
-        return cls.of(changes, _phantoms(changes, np.ones(before.n), before.ious))
+        return cls.of(changes, _phantoms(changes, before.ious, before.weights))
 
     def ends(self, alpha: float, repeats: float = 1) -> Bounds:
         lo, hi = super().ends(alpha, repeats)
@@ -107,7 +112,7 @@ class MeanIoU(Statistic):
     def estimate(self, columns: Columns) -> Mean:
         overlap = Overlap(columns['counts'])
         values = overlap.values()
-        return _MeanIoU(overlap.mean, overlap.n, None, 'approximate', values, _phantoms(values, np.ones(overlap.n), overlap.ious))
+        return _MeanIoU(overlap.mean, overlap.n, None, 'approximate', values, _phantoms(values, overlap.ious, overlap.weights))
 
     def difference(self, reference: Columns, candidate: Columns) -> OverlapChange:
         return OverlapChange.between(Overlap(reference['counts']), Overlap(candidate['counts']))
@@ -118,9 +123,9 @@ def _class_ends(sides: tuple[Overlap, Overlap], place: int, alpha: float) -> Bou
     images = np.unique(np.concatenate([side.images[own] for side, own in zip(sides, rows, strict=True)]))
     before, after = (np.bincount(side.images[own], side.pulls[own], side.n)[images] for side, own in zip(sides, rows, strict=True))
     old, new = (side.ious[place] for side in sides)
-    values, counts = (len(images) - 1) * (after - before), np.ones(len(images))
+    values = (len(images) - 1) * (after - before)
     values += new - old - values.mean()
-    lo, hi = mean_interval(values, counts, _phantoms(values, counts, old), alpha)
+    lo, hi = mean_interval(values, np.ones(len(values)), _phantoms(values, old), alpha)
     return max(lo, -old), min(hi, 1 - old)
 
 def iou_by_class(name: str, reference: Columns, candidate: Columns, names: list[str]) -> ClassScores:

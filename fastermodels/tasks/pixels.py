@@ -61,8 +61,10 @@ def best_classes(scores: Any, size: Size, whose: str) -> np.ndarray:
     "The class with the highest of `scores` in each pixel of a mask of this `size`."
     planes: Iterator[np.ndarray] = (_resized(plane, size) for plane in scores)
     best, classes = next(planes).copy(), np.zeros(size, np.min_scalar_type(len(scores)))
+    is_better = np.empty(size, bool)
     for index, plane in enumerate(planes, 1):
-        np.maximum(classes, (plane > best) * classes.dtype.type(index), out=classes)
+        np.greater(plane, best, out=is_better)
+        np.maximum(classes, is_better.view(np.uint8) * classes.dtype.type(index), out=classes)
         np.maximum(best, plane, out=best)
     _check_finite(best, whose)
     return classes

@@ -147,18 +147,15 @@ class _Scoring(_Reading):
         if self.ignore_index is None and width <= 2: mask = _as_binary(mask)
         first = int(bool(self.reduce_labels))
         ignored = np.zeros(mask.shape, bool) if self.ignore_index is None else mask == self.ignore_index
-        mask = mask.astype(np.int16 if mask.itemsize == 1 else np.promote_types(mask.dtype, np.int16))
-        mask[ignored] = 0
-        least, most = int(mask.min()), int(mask.max())
+        kept = mask * ~ignored if ignored.any() else mask
+        least, most = int(kept.min()), int(kept.max())
         if least < 0 or most >= (width or MOST_CLASSES) + first:
             classes = f'has the classes {first} to {width + first - 1}' if width else 'numbers its classes from 0'
             value = least if least < 0 else most
             other = ', or reduce_labels=True if 0 is unlabelled and the classes start at 1' if value == width else ''
             raise ValueError(f'The mask of {whose} holds {value}, and the model {classes}. Renumber the masks, or give Segmentation '
                              f'ignore_index={value} if those pixels are not to count{other}.')
-        mask = mask.astype(np.int16) - np.int16(first)
-        mask[ignored] = -1
-        return mask
+        return (kept.astype(np.int16) - np.int16(first)) | -ignored.astype(np.int16)
 
     def score(self, outputs: list[Answer], batch: Batch) -> Columns:
         widths = [answer.width or len(self.classes or ()) for answer in outputs]
@@ -167,7 +164,8 @@ class _Scoring(_Reading):
             masks = [self.scored_mask(mask, widths[row], batch.name(row)) for row, mask in enumerate(_masks(batch))]
             unscored = None if self.reduce_labels else self.ignore_index
         counts = [pixel_counts(mask, answer.classes) for mask, answer in zip(masks, outputs, strict=True)]
-        return {'counts': ragged(rows[rows[:, 0] != unscored] for rows in counts), 'same_mask': marks(masks),
+        return {'counts': ragged(rows[rows[:, 0] != unscored] for rows in counts),
+                'same_mask': marks(np.ascontiguousarray(mask, '<i2').view(np.uint8) for mask in masks),
                 'ignored': np.array([mask.min() < 0 for mask in masks]), 'width': np.array([answer.width for answer in outputs], np.int32),
                 'threshold': np.array([answer.threshold for answer in outputs])}
 
@@ -267,9 +265,12 @@ class Segmentation(_Judging):
 
     def remarks(self, answers: Answers) -> list[str]:
         overlap, facts = Overlap(answers.columns['counts']), answers.facts
-        strays = len(overlap.classes) - len(overlap.labelled)
+        strays, images = len(overlap.classes) - len(overlap.labelled), overlap.by_class(overlap.true > 0)
+        rarest = np.where(images > 0, images, np.inf).argmin()
         said = {f'mIoU is over the {len(overlap.labelled):,} classes in the masks, from the pixels of all images together.': True,
                 f'The mean also has a 0 for {strays:,} more that only the model gives.': strays,
+                f'The class {name_of_class(answers, overlap.classes[rarest])!r} is in only {images[rarest]:,.0f} of the masks, which '
+                'widens the intervals.': overlap.weights[rarest] > 2,
                 f"Pixels of the value {facts.get('ignored')} are ignored.": facts.get('ignored') is not None,
                 'In the masks 0 is unlabelled, and the classes start at 1.': self.reduce_labels and not self.fidelity,
                 f"A pixel is the object where the output is above {facts.get('threshold')}.": facts.get('threshold') is not None}

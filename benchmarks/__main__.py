@@ -3,11 +3,11 @@ import os, platform, sys, warnings
 
 import torch
 
-from . import blame, core, cost, parity, passes, publish, quality, tasks
+from . import blame, core, cost, detection, gguf_files, language, parity, passes, publish, quality, segmentation, speech, tasks
 
 warnings.simplefilter('ignore')
-benchmarks = {benchmark.__name__: benchmark for module in (core, cost, quality, passes, tasks, blame, parity, publish)
-              for benchmark in module.BENCHMARKS}
+modules = core, cost, quality, passes, tasks, language, gguf_files, detection, segmentation, speech, blame, parity, publish
+benchmarks = {benchmark.__name__: benchmark for module in modules for benchmark in module.BENCHMARKS}
 if unknown := set(sys.argv[1:]) - set(benchmarks): sys.exit(f'No benchmark is called {sorted(unknown)}. There are: {list(benchmarks)}.')
 print(f'{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, torch {torch.__version__}')
 for name in sys.argv[1:] or benchmarks:

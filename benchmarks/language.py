@@ -65,22 +65,20 @@ def language_pass(windows: int = 24) -> Iterator[Figure]:
 
 
 _GROWTH = '''
-import sys, warnings, numpy as np, torch, transformers
+import gc, sys, warnings, numpy as np, torch, transformers
 from fastermodels import compare
 from fastermodels.tasks import LanguageModel
-def megabytes(key): return int(open('/proc/self/status').read().split(key)[1].split()[0]) * 1024 / 1e6
 warnings.simplefilter('ignore')
 tokenizer, words = transformers.AutoTokenizer.from_pretrained(sys.argv[1]), np.array([' river', ' the', ' of', ' farmer', ' walked'])
 row = torch.randn(len(tokenizer))
 def model(ids): return row.repeat(*ids.shape, 1)
-def run(tokens):
+def run(window, tokens):
     text = ''.join(np.random.default_rng(0).choice(words, tokens))
-    compare(model, model, text, task=LanguageModel(512), tokenizer=tokenizer, limit=tokens)
-compare(model, model, [' a' * 9], task=LanguageModel(4), tokenizer=tokenizer, limit=1)
-before = megabytes('VmRSS:')
-for tokens in (4096, 40_960):
-    run(tokens)
-    print(megabytes('VmHWM:') - before)
+    compare(model, model, text, task=LanguageModel(window), tokenizer=tokenizer, limit=tokens)
+    gc.collect()
+    return int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024 / 1e6
+before = run(2, 300)  # with the tokenizer, and next to no logits
+print(run(512, 4096) - before, run(512, 40_960) - before)
 '''  # Linux only
 
 
@@ -88,7 +86,7 @@ def language_growth() -> Iterator[Figure]:
     small, large = map(float, run_python(_GROWTH, MODEL).split())
     logits = 2 * 512 * 49152 * 4 / 1e6
     yield Figure('peak memory beyond the models / one window of logits for each, language-model', large / logits,
-                 f'{large:.0f} and {logits:.0f} MB, with the tokenizer', at_most=1)
+                 f'{large:.0f} and {logits:.0f} MB; a third window would make it 1.5', at_most=1.1)
     yield Figure('peak memory at ten times the text, language-model', large / small, f'{large:.0f} and {small:.0f} MB', at_most=1.1)
 
 

@@ -32,6 +32,10 @@ website:
           - guide/tutorial.ipynb
           - guide/no_labels.ipynb
           - guide/text.ipynb
+          - guide/language_models.ipynb
+          - guide/detection.ipynb
+          - guide/segmentation.ipynb
+          - guide/speech.ipynb
           - guide/own_metric.ipynb
           - guide/elsewhere.ipynb
           - guide/which_layer.ipynb
@@ -39,7 +43,7 @@ website:
           - guide/large_runs.ipynb
           - guide/backends.ipynb
           - guide/microcontroller.ipynb
-          - guide/language_models.ipynb
+          - guide/allowlist.ipynb
           - guide/publishing.ipynb
       - section: Reference
         contents:

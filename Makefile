@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 LOCK := constraints.txt
 SETTINGS := settings.ini setup.py pyproject.toml $(LOCK)
 PINS ?= -c $(LOCK)
-# pip compiles llama.cpp. Leaving out the parts that only its programs use saves more than half of that time.
+# pip compiles llama.cpp. The parts that only its programs use are left out, to save time.
 export CMAKE_ARGS ?= -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/.ci/only-libllama.cmake
 # The site builder's steps, in manual/, are not installed.
 WITH_MANUAL := PYTHONPATH="$(CURDIR)"

@@ -80,12 +80,12 @@ def picture(text: str) -> Path:
 class _Refusal(ValueError):
     "Why the text of an argument was refused."
 
-def add(parser: Any, name: str, read: Callable[[str], Any], *aliases: str, **options: Any) -> None:
+def add(parser: Any, name: str, read: Callable[[str], Any], **options: Any) -> None:
     "Add the argument `name`, whose text `read` converts or refuses."
     def convert(text: str) -> Any:
         try: return read(text)
         except (ValueError, OSError) as error: return _Refusal(f"{name if name.startswith('-') else options['metavar']}: {error}")
-    parser.add_argument(name, *aliases, type=convert, **options)
+    parser.add_argument(name, type=convert, **options)
 
 def _without_refusals(parsed: Namespace) -> Namespace:
     "The good values, and in `refused` the messages for the others, by argument."

@@ -49,7 +49,7 @@ def _compare_arguments(parser: ArgumentParser) -> None:
     add(long, '--checkpoint-every', count, default=100, metavar='N', help='batches between saves (default: 100)')
     long.add_argument('--distributed', action='store_true', help='under `torchrun -m fastermodels`, share the batches over the ranks')
     files = parser.add_argument_group('files to write')
-    add(files, '--out', output, '--save', metavar='FILE', help='the comparison, for Comparison.load')
+    add(files, '--out', output, metavar='FILE', help='the comparison, for Comparison.load')
     add(files, '--report', output, metavar='FILE.html', help='one self-contained page with the tables and the plots')
     add(files, '--save-reference', output, metavar='FILE', help="the reference's evaluation, which can be REFERENCE next time")
     files.add_argument('--force', action='store_true', help='replace files that exist')
@@ -201,7 +201,7 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
 def _blame_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', model_source, metavar='REFERENCE', help='the float model: .onnx, .pt2, TorchScript, or a folder or a Hub id')
     add(parser, 'candidate', model_source, metavar='CANDIDATE', help='the model made from it, in the same runtime')
-    add(parser, '--images', count, '--limit', default=64, metavar='N', help='how many of the first items to use (default: 64)')
+    add(parser, '--images', count, default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')
     parser.add_argument('--force', action='store_true', help='replace that file if it exists')

@@ -15,13 +15,13 @@ import numpy as np
 
 from .sides import Entries, side_name
 from ..core.arrays import PerItem, arrays_in
-from ..core.ragged import mark_of
 from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
 from ..cost.token_rates import time_tokens
 from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
+from ..results.pairing import mark_for
 from ..runtimes.adapters import unadapted
 from ..scoring.loop import Pass, run_pass
 from ..scoring.samples import length_note
@@ -68,8 +68,8 @@ def _marked(records: dict[Side, Evaluation]) -> dict[Side, Evaluation]:
     reference = records.get(REFERENCE)
     has_paired = any(name.startswith(PAIRED) for record in records.values() for name in record.columns)
     if reference is None or not (has_paired or measures_fidelity(reference.task)): return records
-    mark = f'{mark_of(reference.columns):08x} {reference.fingerprint}'
-    return {side: record.changed(**{MARK if side.is_reference else AGAINST: mark}) for side, record in records.items()}
+    mark = mark_for(reference)
+    return {side: record.changed({}, **{MARK if side.is_reference else AGAINST: mark}) for side, record in records.items()}
 
 # %% ../../nbs/comparing/recording.ipynb #675448b8
 def _timings(run: Pass, names: Mapping[Side, str]) -> dict[Side, Timing]:

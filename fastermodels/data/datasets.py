@@ -98,7 +98,7 @@ def contents_checksum(dataset: Any, value: int = 0) -> int:
     if is_array(dataset) or isinstance(dataset, list): held = [dataset]
     items = (item for part in held if isinstance(part, list) for item in part)
     fields = (field for item in items for field in (item if isinstance(item, tuple) else [item]))
-    labels = [field for field in fields if isinstance(field, (Number, str))]
+    labels: list[object] = [field for field in fields if isinstance(field, (Number, str))]
     if isinstance(own := getattr(dataset, 'checksum', None), (int, str)): labels.append(own)
     value = zlib.crc32(ascii(labels).encode(), value)
     for array in map(to_numpy, arrays_in(held)):

@@ -89,7 +89,7 @@ def language_of(runner: Runner) -> Language:
 
 def embedding_rows(runner: Runner) -> int | None:
     "How many ids a transformers model takes."
-    config = getattr(runner.model, 'config', None)
+    config: Any = getattr(runner.model, 'config', None)
     return getattr(config.get_text_config(), 'vocab_size', None) if hasattr(config, 'get_text_config') else None
 
 # %% ../../nbs/runtimes/language.ipynb #8abc57f7

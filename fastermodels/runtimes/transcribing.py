@@ -75,8 +75,8 @@ def _stated(options: Mapping[str, Any]) -> str:
     return ', '.join(f'{name}={value!r}' for name, value in options.items() if name != 'task') or 'its own settings'
 
 def _has_features(inputs: Inputs) -> bool:
-    first = next(iter(inputs))
-    return getattr(first, 'ndim', 0) == 3 and min(first.shape[1:]) > 8  # type: ignore[union-attr]
+    first: Any = next(iter(inputs))
+    return getattr(first, 'ndim', 0) == 3 and min(first.shape[1:]) > 8
 
 # %% ../../nbs/runtimes/transcribing.ipynb #8df545e3
 class Generating(Transcriber):

@@ -70,6 +70,6 @@ def class_scores(name: str, metric: str, item: str, names: Sequence[str], sizes:
     rows = []
     for label, n, old, new, lo, hi in zip(names, sizes, before, after, *ends(ALPHA / max(len(names), 1)), strict=True):
         is_told = n >= LEAST_ITEMS
-        interval = (100 * float(lo), 100 * float(hi)) if is_told else (None, None)
-        rows.append(ClassScore(label, int(n), float(old), float(new), 100 * float(new - old), *interval, bool(is_told and hi < 0)))
+        low, high = (100 * float(lo), 100 * float(hi)) if is_told else (None, None)
+        rows.append(ClassScore(label, int(n), float(old), float(new), 100 * float(new - old), low, high, bool(is_told and hi < 0)))
     return ClassScores(name, metric, tuple(sorted(rows, key=lambda row: (not row.harmed, row.delta))), item)

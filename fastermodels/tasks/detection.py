@@ -179,7 +179,7 @@ class _Scoring(_Opening):
                 shapes = first_few(list(array.shape) for array in arrays_in(output)) or brief(output)
                 raise ValueError(f"It gives {shapes}, and not a dict of 'boxes', 'scores' and 'labels' for each image. Pass a function "
                                  'that makes those: task=Detection(postprocess=...).')
-            ids = np.resize(np.arange(len(found), len(found) + real), given)
+            ids = np.resize(np.arange(len(found), len(found) + real), given).tolist()
             found += _each(detections_of, listed, replace(batch, ids=[batch.ids[row] for row in ids]), 'results')[:real]
         return self._renumbered(found)
 

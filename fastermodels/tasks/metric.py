@@ -151,7 +151,7 @@ class _Scores(SavedTask):
 class Metric(_Scores):
     "A task whose score is your own."
     item, hub_task = 'item', 'other'
-    _internal = ('config', 'options', 'for_model', 'read', 'score', 'metric', 'statistic')
+    _internal = ('config', 'options', 'for_model', 'read', 'score', 'metric', 'meaning', 'statistic')
     _unwraps = False  # of one model: whether its runtime puts even a single output in a tuple
 
     def __init__(

@@ -19,7 +19,7 @@ from .divergence import NORMALISED, row_looks
 # %% ../../nbs/tasks/next_tokens.ipynb #a0efa3d3
 def window_logits(output: Any, lengths: tuple[int, ...]) -> torch.Tensor:
     "The logits in `output` for the first window of a call, which must have one of these `lengths`."
-    logits = output.get('logits') if isinstance(output, Mapping) else getattr(output, 'logits', output)
+    logits: Any = output.get('logits') if isinstance(output, Mapping) else getattr(output, 'logits', output)
     if isinstance(logits, (tuple, list)): logits = next((one for one in logits if is_array(one) and one.ndim == 3), None)
     if not is_array(logits):
         raise ValueError("The model gives no logits. Pass a causal language model with its head, as `AutoModelForCausalLM` loads it; for "

@@ -24,7 +24,7 @@ def kl_curve(kl: np.ndarray) -> list[list[float]]:
     for row in kl:
         sums[:len(row)] += np.nan_to_num(row)
         counts[:len(row)] += ~np.isnan(row)
-    bands = np.array_split(np.flatnonzero(counts), min(_BANDS, np.count_nonzero(counts)))
+    bands = np.array_split(np.flatnonzero(counts), min(_BANDS, int(np.count_nonzero(counts))))
     return [[float(band.mean()), float(sums[band].sum() / counts[band].sum())] for band in bands]
 
 def draw_curves(curves: Mapping[str, Sequence[Sequence[float]]], axes: Any) -> None:

@@ -185,7 +185,7 @@ class _Collecting(_Scoring):
         return Figures({'pixels_changed': float(changed / pixels)})
 
     def scores_alike(self, ours: Columns, theirs: Columns) -> bool:
-        return bool(np.allclose(*(MeanIoU().item_scores(side) for side in (ours, theirs)), atol=2e-3))
+        return bool(np.allclose(MeanIoU().item_scores(ours), MeanIoU().item_scores(theirs), atol=2e-3))
 
     def check_data(self, columns: Columns) -> None:
         labelled = Overlap(columns['counts']).labelled

@@ -55,7 +55,7 @@ def _jiwer() -> Any:
 
 def _edits(aligned: Any) -> int: return int(aligned.substitutions + aligned.deletions + aligned.insertions)
 
-def error_columns(targets: Sequence[str], predictions: Sequence[str]) -> Columns:
+def error_columns(targets: Sequence[str] | np.ndarray, predictions: Sequence[str] | np.ndarray) -> Columns:
     "The rows of these normalised texts."
     jiwer, pairs = _jiwer(), list(zip(targets, predictions, strict=True))
     counts = {'word_errors': [_edits(jiwer.process_words(*pair)) for pair in pairs], 'words': [len(text.split()) for text in targets],

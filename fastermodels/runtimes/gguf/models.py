@@ -70,7 +70,7 @@ class GgufModel:
 
     def metadata(self, key: str) -> str:
         text = ctypes.create_string_buffer(256)
-        llama_cpp.llama_model_meta_val_str(self.pointer, key.encode(), text, len(text))  # type: ignore[arg-type]
+        llama_cpp.llama_model_meta_val_str(self.pointer, key.encode(), text, len(text))
         return text.value.decode(errors='replace')
 
 # %% ../../../nbs/runtimes/gguf/models.ipynb #7cb7a518
@@ -114,7 +114,7 @@ class Context:
         "Add `ids` to the text, and give the logits after each of the last `keep`."
         rows = llama_cpp.llama_vocab_n_tokens(self.model.vocabulary)
         tokens = _checked_ids(ids, rows)
-        wanted = np.int8(np.arange(len(tokens)) >= len(tokens) - keep)
+        wanted = (np.arange(len(tokens)) >= len(tokens) - keep).astype(np.int8)
         logits = np.empty((keep, rows), np.float32)
         done = 0
         for start in range(0, len(tokens), self.piece):
@@ -145,7 +145,7 @@ class LentModel(GgufModel):
     def known_files(self) -> GgufFiles | None: return self._matching_files
 
     @property
-    def pointer(self) -> Any:  # type: ignore[override]
+    def pointer(self) -> Any:
         if self.is_closed(): raise ValueError('The Llama has been closed. Load it again, or pass its file.')
         return self.llama.model
 

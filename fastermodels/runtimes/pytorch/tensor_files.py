@@ -62,7 +62,7 @@ def write_tensors(model: nn.Module, path: Path) -> None:
     layers = [(name, layer) for name, layer in model.named_modules(remove_duplicate=False) if _is_dynamic(layer)]
     held: list[tuple[str, Any]] = [*layers, *model.named_parameters(remove_duplicate=False), *model.named_buffers(remove_duplicate=False)]
     entries: dict[int, dict[str, Any]] = {}
-    stored = {}
+    stored: dict[str, Any] = {}
     for name, value in held:
         if id(value) not in entries:
             parts, form = (_layer_parts(value), {'layer': True}) if isinstance(value, nn.Module) else _taken_apart(value)

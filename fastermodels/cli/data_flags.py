@@ -82,7 +82,8 @@ def data_problems(args: Namespace, base: Any = None) -> Iterator[str]:
     "A message for each flag that does not fit the others."
     if args.more_data: yield '--data: given twice, but this task reads one path. Leave one out, or add the --task that they are for.'
     if _has_texts(args):
-        if not args.tokenizer: yield f"--tokenizer: needed for the texts in '{args.data}'. Give its folder, or its id on the Hub."
+        if not args.tokenizer:
+            yield f"--tokenizer: needed for the texts in '{args.data}'. Give its folder or its id on the Hub, or add --task language-model."
         for name in _changes(args): yield f"--{name}: only for images, and '{args.data}' holds texts. Leave it out."
         return
     if args.tokenizer is not None and 'data' not in args.refused: yield '--tokenizer: only for --data that is a file of texts.'

@@ -57,7 +57,8 @@ def prepare(task: Task, models: Mapping[Side, Any], dl: Any, lead: Lead, setting
     from fastermodels.data.items import Items
     if dl is None: raise ValueError('A model needs data to run on. Pass a dataloader as dl=, which only saved evaluations can do without.')
     opened = dict(models)
-    task, loader = task.for_data(dl, replace(lead, open=lambda: _open_first(opened, settings)))
+    names = ['reference' if side.is_reference else side.name for side in models]
+    task, loader = task.for_data(dl, replace(lead, open=lambda: _open_first(opened, settings), names=names))
     items = Items(loader, task.split, task.item, limit=lead.limit)
     if items.shuffled:
         warn('The dataloader shuffles in a way that hides which item is which. The models of this call are paired rightly, but ids are '

@@ -116,7 +116,8 @@ def _gather(task: Task, given: Mapping[Side, Any], dl: Any, settings: Settings, 
     if saved:
         classes = task.config().get('classes')
         names = data_classes(ready.items.source) if ready and classes is None else model_classes(classes)
-        load_saved(gathered, saved, names, None if question.task_is_open and type(task) is Classification else task, dl)
+        data = task.data_of_files(list(saved.values())) if dl is None and all(map(is_no_record, saved.values())) else dl
+        load_saved(gathered, saved, names, None if question.task_is_open and type(task) is Classification else task, data)
         task = _adopt_saved(task, gathered, question.task_is_open)
     if ready:
         if ready.items.plan: check_ids(gathered, ready.items.ids(ready.items.indices))

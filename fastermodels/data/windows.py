@@ -7,7 +7,7 @@ __all__ = ['Encode', 'Window', 'sliding', 'second_halves', 'text_or_batches', 't
 
 # %% ../../nbs/data/windows.ipynb #ecaf39b0
 import os, re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
@@ -56,6 +56,11 @@ def second_halves(whole: Window, window: int, first_token: int | None) -> Iterat
 def _is_path(data: Any) -> bool:
     return isinstance(data, os.PathLike) or (isinstance(data, str) and '\n' not in data and 0 < len(data) < 256)
 
+def _are_paths(entries: Sequence[Any]) -> bool:
+    "Strings count as paths if each has a suffix and one is a file."
+    if not all(isinstance(entry, os.PathLike) or (_is_path(entry) and re.search(r'\.\w+$', entry)) for entry in entries): return False
+    return any(isinstance(entry, os.PathLike) or os.path.isfile(os.path.expanduser(entry)) for entry in entries)
+
 def _strings(entry: Any) -> list[str] | None:
     "The texts in an item or a batch, unless it has tokens."
     if isinstance(entry, Mapping): return None if 'input_ids' in entry else _strings(entry.get('text'))
@@ -89,7 +94,7 @@ def text_or_batches(data: Any) -> str | Iterator[Any]:
     if isinstance(data, Mapping) and hasattr(data, 'column_names'):
         raise TypeError(f'This holds the splits {list(data)}. Pass the one to score, such as `data[{list(data)[-1]!r}]`.')
     if hasattr(data, 'to_records'): data = data.to_dict('records')
-    if isinstance(data, (list, tuple)) and data and all(isinstance(entry, os.PathLike) for entry in data): data = map(text_or_batches, data)
+    if isinstance(data, (list, tuple)) and _are_paths(data): data = map(text_or_batches, data)
     entries = iter(_listed(data))
     if (first := next(entries, None)) is None: raise ValueError('The data is empty. Pass a text file, strings, or batches of token ids.')
     return _joined(chain([first], entries)) if _strings(first) else chain([first], entries)

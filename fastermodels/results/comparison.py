@@ -186,7 +186,7 @@ class Comparison(_Verdicts):
         *,
         n: int = 8,      # the most items to show
         dl: Any = None,  # the data, if the comparison was loaded or made without it
-        models: tuple[Any, Any] | None = None,  # for a view of masks: the reference and that candidate, if the comparison lacks them
+        models: tuple[Any, Any] | None = None,  # the reference and that candidate, if it lacks them: for masks, or for a tokenizer
     ) -> 'Figure | Passages | Table':
         "The items that got worse the most, as the task shows them: pictures, marked passages, or else a table."
         if models is not None and not (isinstance(models, tuple | list) and len(models) == 2):

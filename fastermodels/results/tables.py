@@ -52,7 +52,8 @@ def verdict_table(reference: Evaluation, candidates: Sequence[Candidate], rule: 
     rows = [{'verdict': 'reference', 'model': reference.name} | score_cells(reference, interval, rule.alpha),
             *(verdict_cells(candidate, rule.floor) for candidate in candidates)]
     order = 'verdict', 'model', 'k/n', task.metric.heading, interval, 'delta', 'delta interval', 'McNemar p'
-    return _table(rows, order, f'Is it still the same model? {reference.n:,} {task.item}s, floor {rule.floor:g}', notes, text_columns=2)
+    title = f"Is it still the same model? {reference.n:,} {task.item}{'s' * (reference.n != 1)}, floor {rule.floor:g}"
+    return _table(rows, order, title, notes, text_columns=2)
 
 # %% ../../nbs/results/tables.ipynb #545ec681
 class _Folded(Table):
@@ -77,7 +78,7 @@ def change_table(reference: Evaluation, scored: Sequence[Candidate]) -> Table:
     rows = [{'model': c.name} | change_cells(c) | figure_cells(c.figures, figures) for c in scored]
     if own: rows.insert(0, {'model': reference.name} | figure_cells(reference.figures, own))
     order = 'model', 'lost', 'gained', 'agreement %', 'agreement interval', *(figure.heading for figure in figures)
-    reasons = [(c.name, c.missing[figure.key]) for c in scored for figure in task.contrasts if figure.key in c.missing]
+    reasons = dict.fromkeys((c.name, c.missing[figure.key]) for c in scored for figure in task.contrasts if figure.key in c.missing)
     return _Folded(**vars(_table(rows, order, 'What changed?', grouped(reasons))))
 
 # %% ../../nbs/results/tables.ipynb #ce69c4e1

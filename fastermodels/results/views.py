@@ -18,6 +18,7 @@ from ..data.batches import Batch
 from .candidate import worst_rows
 from .evaluation import Evaluation
 from .pairing import data_indices, match_ids
+from ..runtimes.registry import is_path
 from ..tasks.protocol import Lead, Task
 from ..tasks.views import Seen, Worst
 
@@ -68,6 +69,7 @@ def seen_again(name: str, record: Evaluation, rows: Sequence[int], dl: Any, mode
     from fastermodels.data.datasets import normalization
     from fastermodels.data.items import Items
     task = record.task
+    if any(map(is_path, dl if isinstance(dl, (list, tuple)) else [dl])) and task.data_help: dl = loader_for(task, dl, models)
     items, indices = Items(dl, task.split, task.item), data_indices(record)
     if items.plan is not None:
         places = match_ids(record.ids, items.ids(items.indices), ('the comparison', 'the data'), part=True, noun=task.item)

@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from ..core.arrays import Inputs, PerItem, is_array, to_numpy
+from ..core.messages import one_line
 from .adapters import Adapter
 from .pretrained import config_of, processor_of
 from .protocol import BatchLimits, Runner, main_input
@@ -58,7 +59,11 @@ class Detector(Adapter):
         return next(iter(output.values() if isinstance(output, Mapping) else output))
 
     def __call__(self, inputs: Inputs) -> Any:
-        output = super().__call__(inputs)
+        try: output = super().__call__(inputs)
+        except (TypeError, AttributeError) as error:
+            if self.takes_stack or self.preprocess or not isinstance(_images(inputs), (list, tuple)): raise
+            raise ValueError(f"It was given a list of images, as torchvision's detectors are, and failed ({one_line(error)}). A model with "
+                             'raw outputs needs Detection(postprocess=...), and is then given one stacked batch.') from error
         if self.postprocess is None: return output
         takes_sizes = len(argument_names(self.postprocess)[0]) != 1
         return self.postprocess(output, list(map(_size, _images(inputs)))) if takes_sizes else self.postprocess(output)

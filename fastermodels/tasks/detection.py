@@ -17,9 +17,9 @@ from ..core.display import percent
 from ..core.messages import brief, finite_number, first_few, needs_extra
 from ..core.ragged import flat, ragged
 from ..data.batches import Batch
-from ..data.box_data import annotations_of, categories_of, class_numbers, read_images, split_pictures
+from ..data.box_data import annotations_of, categories_of, class_numbers, lists_images, read_images, split_pictures
 from ..data.boxes import CORNERS, SIZED, Boxes, boxes_of, detections_of, objects_of, per_image
-from ..data.coco_files import read_results
+from ..data.coco_files import images_of_results, read_results
 from ..data.labels import model_classes
 from ..stats.average_precision import Ranking, Rankings
 from .box_gallery import box_gallery, box_table, class_name, matches_at, summary, worth
@@ -72,6 +72,12 @@ class _Options(LabelledTask):
         given = getattr(self, option)
         return given.get(model) if _is_by_model(given) else given
 
+    def _check_names(self, models: Sequence[str]) -> None:
+        for option in (*_STEPS, 'classes'):
+            if _is_by_model(given := getattr(self, option)) and (strays := [name for name in given if name not in models]):
+                raise ValueError(f'{option}= has an entry for {first_few(strays)}, and no model of that name runs. Key it by '
+                                 f'{first_few(models, 8)}.')
+
     def options(self) -> dict[str, Any]:
         classes = None if isinstance(self.classes, Mapping) else model_classes(self.classes) or self.classes
         unkept = (*_STEPS, 'classes') if classes is None else _STEPS
@@ -110,8 +116,9 @@ class _Opening(_Options):
     def for_data(self, dl: Any, lead: Lead) -> tuple[Self, Any]:
         from fastermodels.data.loaders import as_loader, item_loader
         with needs_extra('detection'): import pycocotools  # noqa: F401
+        if lead.judges: self._check_names(lead.names)
         data = read_images(dl) or dl
-        loader = data if as_loader(data) is data else item_loader(data, lead.batch_size or 1)
+        loader = data if as_loader(data) is data and not lists_images(data) else item_loader(data, lead.batch_size or 1)
         first = self._opened('reference', lead.runner, is_lead=True) if lead.runner else _Model()
         return replace(self, _categories=categories_of(loader) or first.names, _model=first), loader
 
@@ -215,6 +222,8 @@ def _size_note(processor: Any) -> str | None:
 
 # %% ../../nbs/tasks/detection.ipynb #50d51b7a
 class _Pairing(_Scoring):
+    def data_of_files(self, paths: Sequence[Any]) -> Any: return images_of_results(paths)
+
     def read_file(self, path: Any, dl: Any, encoding: str | None) -> tuple[Self, Answers]:
         data = None if dl is None else annotations_of(dl)
         if dl is not None and data is None:
@@ -226,7 +235,7 @@ class _Pairing(_Scoring):
                        _model=_Model(names=_names(classes), is_as_is=isinstance(classes, str)))
         found = task._renumbered(found)
         columns, facts = task.finish(task.score(found, Batch((), notes or task.truth(found), ids)), SIZED)
-        return task.with_item(None), Answers('', tuple(ids), columns, facts)
+        return task.with_item(None), Answers('', tuple(ids), columns, facts | {'left_out': sum(not len(one) for one in found)})
 
     def rescored(self, reference: Answers, candidate: Any) -> Any:
         rows = _rows(self.truth(_kept(reference.columns)), _kept(candidate.columns))
@@ -288,6 +297,9 @@ class Detection(_Showing):
         if lacking := [class_name(answers, number) for number in answers.facts.get('lacking', ())]:
             yield (f'{who} has no class named {first_few(lacking)}, so the AP there is 0. If it is only spelt otherwise, pass its names '
                    'as Detection(classes=).')
+        if (left_out := answers.facts.get('left_out', 0)) > answers.n / 4:
+            yield (f'{who} has no detection for {left_out:,} of the {answers.n:,} images, so any object there counts as missed. If it was '
+                   'run on a part of them, give the annotations of that part.')
         estimate = self.statistic.estimate(answers.columns)
         if estimate and estimate.value < 0.01:
             yield (f'{who} has an mAP of {percent(estimate.value)} %. Check its preprocessing, and that its boxes and the labels are in '

@@ -16,7 +16,7 @@ from .protocol import Answers, Quantity, SavedTask
 # %% ../../nbs/tasks/labelled.ipynb #8729b22d
 NOT_KEPT = ("Without labels, a model is scored against the reference's answers, and a record does not keep those. Run the reference and "
             'the candidate in one call of `compare`, or use data with labels.')
-OTHER_TRUTH = "One side was scored against labels, and the other against a model's answers. Give both the same data and the same task=."
+OTHER_TRUTH = "One side was scored against labels, and the other against a model's answers. Give both the same labels and the same task=."
 
 @dataclass(frozen=True)
 class LabelledTask(SavedTask):

@@ -18,7 +18,7 @@ from ..core.ragged import flat, marks, ragged
 from ..data.batches import Batch
 from ..data.windows import Window, Windows
 from .passages import chance, draw_curves, in_context, kl_curve, most_moved
-from .protocol import Answers, Calls, Figures, Lead, Quantity
+from .protocol import Answers, Calls, Figures, Lead, Quantity, VerdictOn
 from .statistics import Columns
 from .sums import RatioOfSums
 from .views import Passage, Passages, Worst
@@ -134,6 +134,9 @@ class _Recording(_Scoring):
         return reference, candidate
 
 # %% ../../nbs/tasks/language_model.ipynb #23bd54d5
+def _guesses(answers: Answers) -> bool:
+    return bool(answers.columns['loss'].sum() / answers.columns['tokens'].sum() > math.log(2 * answers.facts['vocabulary']))
+
 def _perplexity(answers: Answers, row: int) -> str:
     return f"{_PERPLEXITY.score(answers.columns['loss'][row] / answers.columns['tokens'][row]):.4g}"
 
@@ -161,10 +164,20 @@ class LanguageModel(_Recording):
 
     def answer_text(self, answers: Answers, row: int) -> str: return _perplexity(answers, row)
 
+    def remarks(self, answers: Answers) -> list[str]: return super().remarks(answers) + _PERPLEXITY.cautions(answers.n, self.item)
+
     def doubts(self, who: str, answers: Answers) -> Iterator[str]:
-        if answers.columns['loss'].sum() / answers.columns['tokens'].sum() > math.log(2 * answers.facts['vocabulary']):
+        if _guesses(answers):
             yield (f"{who} predicts the text worse than a blind guess among its {answers.facts['vocabulary']:,} tokens. Check that it is a "
                    'causal language model, and that the tokenizer is its own.')
+
+    def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
+        "Against a reference that guesses, a gain proves nothing, so every change counts as a loss."
+        if not _guesses(reference): return None
+        before = reference.columns
+        change = _PERPLEXITY.difference(before, before | {'loss': before['loss'] + np.abs(candidate.columns['loss'] - before['loss'])})
+        if change is None or verdict_on(change) == 'pass': return None
+        return 'The reference is worse than a blind guess, so to be no worse proves nothing. Check the reference and its tokenizer.'
 
     def can_draw(self, x: str, reference: Any, candidates: Mapping[str, Any]) -> bool:
         return any('paired_losses' in record.columns for record in candidates.values())

@@ -6,7 +6,7 @@
 __all__ = ['Lead', 'Opening']
 
 # %% ../../nbs/tasks/opening.ipynb #d88dfad7
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -23,6 +23,7 @@ class Lead:
     limit: int | None = None  # only so many items will be scored
     judges: bool = False      # whether a verdict is asked for
     open: Callable[[], Any] = lambda: None
+    names: Sequence[str] = ()  # of the models that run
 
     @cached_property
     def runner(self) -> Any:
@@ -54,6 +55,10 @@ class Opening:
 
     def read_file(self, path: Any, dl: Any, encoding: str | None) -> tuple[Self, Answers] | None:
         "The answers in a file of results, if this task has such files. `dl` is the data as it was passed, or `None`."
+        return None
+
+    def data_of_files(self, paths: Sequence[Any]) -> Any:
+        "What stands for the data when none was passed and all sides are files of results, if each alone does not show its items."
         return None
 
     def lacks(self) -> str | None:

@@ -77,6 +77,7 @@ class Answer(NamedTuple):
     classes: np.ndarray
     width: int = 0             # how many classes it has, if its output shows that
     threshold: float = np.nan  # for one channel of scores
+    is_resized: bool = False
 
 def _of_one_channel(plane: np.ndarray, size: Size, threshold: float | None, whose: str) -> Answer:
     _check_finite(plane, whose)
@@ -94,6 +95,7 @@ def read_answer(scores: Any, size: Size, threshold: float | None, whose: str) ->
     scores = classes_first(scores, size)
     if size[0] != size[1] and tuple(scores.shape[1:]) == size[::-1]:
         raise ValueError(f'The mask of {whose} has {size[0]} × {size[1]} pixels, and the output {size[1]} × {size[0]}. Transpose one.')
-    if len(scores) == 1: return _of_one_channel(to_numpy(scores[0]), size, threshold, whose)
+    is_resized = tuple(scores.shape[1:]) != tuple(size)
+    if len(scores) == 1: return _of_one_channel(to_numpy(scores[0]), size, threshold, whose)._replace(is_resized=is_resized)
     if threshold is not None: raise ValueError(f'threshold= is for a model with one channel, and this has {len(scores)}. Leave it out.')
-    return Answer(best_classes(scores, size, whose), len(scores))
+    return Answer(best_classes(scores, size, whose), len(scores), is_resized=is_resized)

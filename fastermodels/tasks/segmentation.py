@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..core.arrays import Inputs, PerItem, arrays_in
-from ..core.messages import brief, finite_number, first_few
+from ..core.messages import brief, finite_number, first_few, warn
 from ..core.ragged import marks, ragged
 from ..data.batches import LABEL_KEYS, Batch, split_items
 from ..data.images import Preprocess
@@ -153,8 +153,8 @@ class _Scoring(_Reading):
             classes = f'has the classes {first} to {width + first - 1}' if width else 'numbers its classes from 0'
             value = least if least < 0 else most
             other = ', or reduce_labels=True if 0 is unlabelled and the classes start at 1' if value == width else ''
-            raise ValueError(f'The mask of {whose} holds {value}, and the model {classes}. Renumber the masks, or give Segmentation '
-                             f'ignore_index={value} if those pixels are not to count{other}.')
+            raise ValueError(f'The mask of {whose} holds {value}, and the model {classes}. A mask has class numbers: no colours, and no '
+                             f'smooth edges. Renumber it, or give Segmentation ignore_index={value} if those pixels do not count{other}.')
         return (kept.astype(np.int16) - np.int16(first)) | -ignored.astype(np.int16)
 
     def score(self, outputs: list[Answer], batch: Batch) -> Columns:
@@ -167,7 +167,8 @@ class _Scoring(_Reading):
         return {'counts': ragged(rows[rows[:, 0] != unscored] for rows in counts),
                 'same_mask': marks(np.ascontiguousarray(mask, '<i2').view(np.uint8) for mask in masks),
                 'ignored': np.array([mask.min() < 0 for mask in masks]), 'width': np.array([answer.width for answer in outputs], np.int32),
-                'threshold': np.array([answer.threshold for answer in outputs])}
+                'threshold': np.array([answer.threshold for answer in outputs]),
+                'resized': np.array([answer.is_resized for answer in outputs])}
 
 # %% ../../nbs/tasks/segmentation.ipynb #1f815d4d
 def _check_widths(reference: int | None, candidate: int | None) -> None:
@@ -203,13 +204,22 @@ class _Collecting(_Scoring):
         if names and width and len(names) != width: raise ValueError(f'It has {width:,} classes, and classes= names {len(names):,}.')
         own = list(self.own_names) if self.own_names and len(self.own_names) == (width or len(self.own_names)) else None
         facts = {'class_names': names or own, 'width': width, 'threshold': next(iter(thresholds), None),
-                 'ignored': self.ignore_index if columns['ignored'].any() else None}
+                 'ignored': self.ignore_index if columns['ignored'].any() else None, 'resized': bool(columns['resized'].any())}
         return {name: columns[name] for name in ('counts', 'same_mask')}, facts
 
 # %% ../../nbs/tasks/segmentation.ipynb #f48197f0
 def _on_labelled(reference: Answers, candidate: Answers) -> OverlapChange:
     classes = Overlap(reference.columns['counts']).labelled
     return OverlapChange.between(*(Overlap(side.columns['counts'], classes) for side in (reference, candidate)))
+
+def _blind_passes(reference: Answers, verdict_on: VerdictOn) -> bool:
+    "Whether a model that gives every pixel the commonest class would pass."
+    overlap = Overlap(reference.columns['counts'])
+    commonest = overlap.classes[overlap.by_class(overlap.true).argmax()]
+    def blind(rows: np.ndarray) -> np.ndarray:
+        own, others = rows[rows[:, 0] == commonest, 2].sum(), rows[(rows[:, 0] != commonest) & (rows[:, 2] > 0)] * [1, 0, 1, 0]
+        return np.vstack([others, [commonest, own, own, rows[:, 2].sum()]])
+    return verdict_on(OverlapChange.between(overlap, Overlap(ragged(map(blind, reference.columns['counts']))))) == 'pass'
 
 def _strays(answers: Answers) -> list[str]:
     overlap = Overlap(answers.columns['counts'])
@@ -233,11 +243,17 @@ class _Judging(_Collecting):
                    'the classes as the model does.')
 
     def verdict_doubts(self, name: str, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> Iterator[str]:
+        forms = {(side.facts.get('width'), side.facts.get('threshold')) for side in (reference, candidate) if side.facts.get('resized')}
+        if len(forms) > 1:
+            yield (f'The outputs of {name!r} and the reference are resized to the masks in different forms, such as logits and classes. '
+                   'That alone moves the edges. To leave it out of the delta, have both give logits.')
         if strays := sorted(set(_strays(reference)) ^ set(_strays(candidate))):
             yield (f'Only one of the reference and {name!r} gives the classes {first_few(strays)}, which no mask has and which count as 0 '
                    f"for it. On the masks' own classes the delta is {100 * _on_labelled(reference, candidate).mean:+.2f}.")
 
     def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
+        if _blind_passes(reference, verdict_on) and self.differs(reference, candidate).any():
+            return "One class for all pixels would pass too, since the reference's mIoU is so low. Check the reference and the masks."
         if not _strays(reference) or verdict_on(_on_labelled(reference, candidate)) == 'pass': return None
         return "It does not pass on the masks' own classes, without those that only a model gives."
 
@@ -285,6 +301,12 @@ class Segmentation(_Judging):
     def worst_view(self, worst: Worst) -> Any: return None if worst.data is None else _gallery(self, worst)
 
 # %% ../../nbs/tasks/segmentation.ipynb #5640bb6f
+def _repeats(task: Segmentation, shown: Any) -> bool:
+    "Whether the answers that were made again have the record's scores."
+    mask = shown.answers[0] if shown.mask is None or task.fidelity else shown.mask
+    counts = ragged(pixel_counts(mask, answer) for answer in shown.answers)
+    return bool(np.allclose(task.statistic.item_scores({'counts': counts}), shown.scores, atol=0.02))
+
 def _gallery(task: Segmentation, worst: Worst) -> Any:
     from fastermodels.tasks.mask_gallery import Masks, mask_gallery
     scores = np.stack([task.statistic.item_scores(side.columns) for side in (worst.reference, worst.candidate)], 1)
@@ -292,4 +314,7 @@ def _gallery(task: Segmentation, worst: Worst) -> Any:
     for row, seen in zip(worst.rows, worst.items(), strict=True):
         mask = None if seen.batch.labels is None else task.scored_mask(_masks(seen.batch)[0], width, seen.batch.name(0))
         images.append(Masks(worst.candidate.ids[row], seen.picture, mask, [answer.classes for answer, in seen.outputs], scores[row]))
+    if others := [one.image for one in images if one.answers and not _repeats(task, one)]:
+        warn(f'The answers that are drawn for {first_few(others)} do not have the scores that were recorded. Check that models= is '
+             '(reference, candidate), and the ones that were compared.')
     return mask_gallery(worst.title, worst.name, images, lambda index: name_of_class(worst.reference, index))

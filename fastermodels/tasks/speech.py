@@ -130,8 +130,7 @@ class _Hearing(_Options):
 
 # %% ../../nbs/tasks/speech.ipynb #f3041452
 def _truth_for(table: Transcripts, path: Any, dl: Any) -> list[str] | None:
-    if table.references is not None or not isinstance(dl, (str, os.PathLike)): return table.references
-    if (said := read_truth(dl)) is None: return None
+    if not isinstance(dl, (str, os.PathLike)) or (said := read_truth(dl)) is None: return table.references
     if odd := sorted(said.keys() ^ set(table.ids), key=str):
         raise ValueError(f"'{path}' and '{dl}' do not have the same utterances: only one has {first_few(odd)}. Give both the same ids.")
     return [said[item] for item in table.ids]
@@ -191,6 +190,11 @@ class _Telling(_Pairing):
         if len({side.facts.get('decoding') for side in (reference, candidate)} - {None, ''}) > 1:
             yield f'Candidate {name!r} and the reference were decoded in different ways. The delta includes any effect of that.'
 
+    def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
+        silence = self.statistic.difference(reference.columns, reference.columns | {_ERRORS[self.by]: reference.columns[self.by]})
+        if silence is None or not self.differs(reference, candidate).any() or verdict_on(silence) != 'pass': return None
+        return "A model that says nothing would pass too, since the reference has so many errors. Check the reference and the data."
+
     def worst_view(self, worst: Worst) -> Passages:
         def passage(row: int) -> Passage:
             said, sides = worst.candidate.columns['targets'][row], [('reference', worst.reference), (worst.name, worst.candidate)]
@@ -220,6 +224,8 @@ class Speech(_Telling):
     def labelled_metric(self) -> Quantity: return _RATES[self.by]  # type: ignore[override]
     @property
     def statistic(self) -> ErrorRate: return ErrorRate(_ERRORS[self.by], self.by, self.runaway, self.fidelity)
+
+    def remarks(self, answers: Answers) -> list[str]: return super().remarks(answers) + self.statistic.cautions(answers.n, self.item)
 
     def figures(self, answers: Answers) -> dict[Quantity, float | None]:
         other = 'characters' if self.by == 'words' else 'words'

@@ -78,6 +78,10 @@ class RatioOfSums(Statistic):
     def item_scores(self, columns: Columns) -> np.ndarray | None:
         return -(columns[self.total] / np.maximum(columns[self.size], 1)) if self.total in columns else None
 
+    def cautions(self, n: int, item: str) -> list[str]:
+        "What to say of a sample of `n`."
+        return [f'On fewer than 10 {item}s the intervals are too narrow, and they say little of how many would decide.'] * (n < 10)
+
     def estimate(self, columns: Columns) -> Estimate | None:
         if self.total not in columns or not columns[self.size].any(): return None
         totals, sizes = columns[self.total].astype(float), columns[self.size].astype(float)

@@ -17,7 +17,7 @@ def check_tokens(ours: Any, theirs: Any) -> None:
     for number, (our, their) in enumerate(zip_longest(ours, theirs)):
         if our == their or '' in (our, their) or (our and their and our.replace('▁', ' ') == their.replace('▁', ' ')): continue
         what = f'its token {number:,} is {their!r}, and not {our!r}' if our and their else f'{len(theirs):,} tokens, and not {len(ours):,}'
-        raise ValueError(f"It has another vocabulary than the reference's tokenizer: {what}. {_FIX}")
+        raise ValueError(f"It has another vocabulary than the text's tokenizer, which is the reference's or tokenizer=: {what}. {_FIX}")
 
 def check_ids(highest: int, rows: int | None) -> None:
     "Raise if the `highest` id of the data is beyond a model's `rows`."

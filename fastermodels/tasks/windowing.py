@@ -107,7 +107,8 @@ def _language(task: _Options, lead: Lead) -> Any:
 def _text_windows(task: Any, text: str, tokenizer: Any, lead: Lead) -> list[Window]:
     if not text.strip(): raise ValueError('The text is empty. Pass a text file, strings, or batches of token ids.')
     if tokenizer is None:
-        raise ValueError('The text needs the tokenizer of the reference, and none came with it. Pass tokenizer=, or batches of token ids.')
+        raise ValueError('The text needs the tokenizer of the reference, and none came with it. Pass tokenizer=, or batches of token ids; '
+                         'or to `show_worst`, models=(reference, candidate).')
     if task.halves: text = text.removesuffix('\n')  # as llama.cpp reads a file
     tokens = tokens_of(text, partial(tokenizer.encode, special=not task.halves), lead.limit and lead.limit * task.stride + task.window)
     windows = list(islice(_cut(task, Window.of(tokens)), lead.limit))

@@ -27,7 +27,7 @@ def basic(text: str) -> str:
     return ' '.join(re.sub(r"(?<!\S)'+|'+(?!\S)", ' ', text).split())
 
 NORMALISERS: dict[str, tuple[Callable[[str], str], str]] = {
-    'basic': (basic, 'in small letters and without punctuation'), 'none': (str, 'as it is')}
+    'basic': (basic, 'in small letters and without punctuation'), 'none': (str, 'as it is, with one space between words')}
 
 # %% ../../nbs/tasks/word_errors.ipynb #83bd9d31
 def normalised(normaliser: Callable[[str], Any], text: str) -> str:

@@ -61,7 +61,8 @@ _CASES: dict[str, tuple[Damage, int]] = {
     '1 % get three confident false boxes': (_invented, 3),
     'the 1 % that fail are crowded': (_crowded, 3),
     'all change a little': (_noisy, 3),
-    'all change a little, in 30 classes, most of them rare': (_noisy, 30)}
+    'all change a little, in 30 classes, most of them rare': (_noisy, 30),
+    'the same in 80 classes': (_noisy, 80)}
 
 
 def _change(rng: np.random.Generator, n: int, damage: Damage, classes: int) -> PrecisionChange:

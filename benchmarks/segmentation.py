@@ -76,7 +76,7 @@ def segmentation_pass() -> Iterator[Figure]:
         for x, _ in dl: model(x), twin(x)
 
     compare(model, twin, [next(iter(dl))], task='segmentation')  # imports
-    least, ours = median_seconds(limit, lambda: repr(compare(model, twin, dl, task='segmentation')), rounds=1, warm_up=False)
+    least, ours = median_seconds(limit, lambda: repr(compare(model, twin, dl, task='segmentation')), rounds=3, warm_up=False)
     yield Figure('compare / the forwards, segmentation', ours / least,
                  f'{ours:.1f} s and {least:.1f} s, two LR-ASPPs of 21 classes on {len(images)} images of 512 × 512', at_most=1.1)
 

@@ -99,8 +99,9 @@ def draws_for(alpha: float) -> int:
     return min(max(math.ceil(50 / alpha), 1000), 20_000)
 
 # %% ../../nbs/stats/average_precision.ipynb #5213bd55
-def lowest(value: float, deviations: np.ndarray, phantom: float, n: int, alpha: float, repeats: float = 1) -> float:
-    "The lower end of the interval of `value`, with one unseen image that would give `phantom`."
+def lowest(value: float, deviations: np.ndarray, phantom: float, n: int, alpha: float, repeats: float = 1, stretch: float = 1) -> float:
+    "The lower end of the interval of `value`, with one unseen image that would give `phantom`. Draws below 0 grow by `stretch`."
     shares = 1 - ((np.arange(len(deviations)) + 0.5) / len(deviations)) ** (1 / (n * repeats))  # the quantiles of Beta(1, n)
-    drawn = (1 - shares) * (value + deviations / math.sqrt(repeats)) + shares * phantom
+    seen = value + deviations / math.sqrt(repeats)
+    drawn = (1 - shares) * np.minimum(seen, stretch * seen) + shares * phantom
     return min(float(np.quantile(drawn, alpha / 2, method='hazen')), value)

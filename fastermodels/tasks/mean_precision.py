@@ -72,7 +72,7 @@ class _Precision(Estimate):
         return max(lowest(self.value, deviations, 0, self.n, alpha), 0), min(-lowest(-self.value, -deviations, -1, self.n, alpha), 1)
 
 # %% ../../nbs/tasks/mean_precision.ipynb #ebcea169
-_REACH = 2.0
+_REACH, _STRETCH = 2.0, 2.5
 
 @dataclass(frozen=True, eq=False)
 class PrecisionChange(Difference):
@@ -94,7 +94,9 @@ class PrecisionChange(Difference):
 
     def end(self, side: int, alpha: float, repeats: float = 1) -> float:
         "The lower end in points, or with a `side` of -1 the upper."
-        found = lowest(side * self.value, side * self._deviations(draws_for(alpha)).mean(0), -self.reach, self.n, alpha, repeats)
+        deviations = self._deviations(draws_for(alpha)).mean(0)
+        stretch = 1 + _STRETCH * float(np.mean((repeats * self.class_sizes) ** -0.5))
+        found = lowest(side * self.value, side * deviations, -self.reach, self.n, alpha, repeats, stretch)
         return 100 * side * max(found, -1)
 
     def delta(self, alpha: float) -> PairedDelta:

@@ -104,6 +104,7 @@ class MeanIoU(Statistic):
     "The mean IoU of the column `'counts'`."
     kind = OverlapChange
     lists_changes = False
+    unit = 'percentage points. The intervals are approximate, and count images'
 
     def item_scores(self, columns: Columns) -> np.ndarray:
         overlap = Overlap(columns['counts'])

@@ -139,8 +139,7 @@ def _task_for(record: Record, given: Any) -> Task:
     if isinstance(task, Metric) and task.fn is None:
         raise _Lacking(f'A record does not hold the function of {task.describe()}. Pass it as task=Metric(fn, ...).')
     if measures_fidelity(record.task): raise _Lacking(f'{record.task.lacks()} Gate it without the data, or compare on data with labels.')
-    if task == record.task and (lacking := task.lacks()):
-        raise _Lacking(lacking if 'again' in lacking else f'{lacking} Pass the same again.')
+    if task == record.task and (lacking := task.lacks()): raise _Lacking(lacking)
     try: task.check_options(record.task)
     except ValueError as error: raise _Lacking(str(error)) from error
     return task.following(record.task)

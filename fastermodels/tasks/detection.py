@@ -87,7 +87,8 @@ class _Options(LabelledTask):
     def config(self) -> dict[str, Any]: return {'confident': float(self.confident)}
 
     def lacks(self) -> str | None:
-        return super().lacks() or (self.needs and f'It was scored with Detection({self.needs}), which a record does not keep.')
+        if self.fidelity or not self.needs: return super().lacks()
+        return f'It was scored with Detection({self.needs}), which a record does not keep. Pass the same again.'
 
 # %% ../../nbs/tasks/detection.ipynb #e8de68e8
 @dataclass(frozen=True)

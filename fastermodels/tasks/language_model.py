@@ -135,7 +135,8 @@ class _Recording(_Scoring):
 
 # %% ../../nbs/tasks/language_model.ipynb #23bd54d5
 def _guesses(answers: Answers) -> bool:
-    return bool(answers.columns['loss'].sum() / answers.columns['tokens'].sum() > math.log(2 * answers.facts['vocabulary']))
+    "Whether its loss is within 2 % of that of equal odds for all tokens, or worse."
+    return bool(answers.columns['loss'].sum() / answers.columns['tokens'].sum() > 0.98 * math.log(answers.facts['vocabulary']))
 
 def _perplexity(answers: Answers, row: int) -> str:
     return f"{_PERPLEXITY.score(answers.columns['loss'][row] / answers.columns['tokens'][row]):.4g}"
@@ -168,8 +169,8 @@ class LanguageModel(_Recording):
 
     def doubts(self, who: str, answers: Answers) -> Iterator[str]:
         if _guesses(answers):
-            yield (f"{who} predicts the text worse than a blind guess among its {answers.facts['vocabulary']:,} tokens. Check that it is a "
-                   'causal language model, and that the tokenizer is its own.')
+            yield (f"{who} predicts the text no better than a blind guess among its {answers.facts['vocabulary']:,} tokens. Check that it "
+                   'is a causal language model, and that the tokenizer is its own.')
 
     def objection(self, reference: Answers, candidate: Answers, verdict_on: VerdictOn) -> str | None:
         "Against a reference that guesses, a gain proves nothing, so every change counts as a loss."
@@ -177,7 +178,7 @@ class LanguageModel(_Recording):
         before = reference.columns
         change = _PERPLEXITY.difference(before, before | {'loss': before['loss'] + np.abs(candidate.columns['loss'] - before['loss'])})
         if change is None or verdict_on(change) == 'pass': return None
-        return 'The reference is worse than a blind guess, so to be no worse proves nothing. Check the reference and its tokenizer.'
+        return 'The reference is no better than a blind guess, so to be no worse proves nothing. Check the reference and its tokenizer.'
 
     def can_draw(self, x: str, reference: Any, candidates: Mapping[str, Any]) -> bool:
         return any('paired_losses' in record.columns for record in candidates.values())

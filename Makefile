@@ -12,7 +12,8 @@ export CMAKE_ARGS ?= -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDI
 WITH_MANUAL := PYTHONPATH="$(CURDIR)"
 
 # Releases that `make lock` keeps out. execnb 0.3.4, which runs the notebooks, imports a name that fastcore 2.3.34 dropped.
-HELD_BACK := fastcore<2.3.34
+# ExecuTorch 1.6 needs a later torch than the lock has.
+HELD_BACK := fastcore<2.3.34 executorch<1.6
 
 .PHONY: demo test test-slow test-oldest test-newest test-package lock lint check-export check-links readme docs refresh bench assets
 
@@ -41,7 +42,7 @@ test-newest:
 # Writes the lock again, for every platform. UPGRADE= keeps the versions that still fit, and only adds or drops packages.
 UPGRADE ?= --upgrade
 lock: $(VENV)/.dev
-	echo '$(HELD_BACK)' | $(BIN)/uv pip compile setup.py --extra dev --extra text --constraints - $(UPGRADE) --universal --python-version 3.11 \
+	echo '$(HELD_BACK)' | xargs -n1 | $(BIN)/uv pip compile setup.py --extra dev --extra text --constraints - $(UPGRADE) --universal --python-version 3.11 \
 	  --no-annotate --custom-compile-command 'make lock' --quiet --output-file $(LOCK)
 
 test-package: $(VENV)/.dev

@@ -22,6 +22,7 @@ _HOMES = {
     'evaluate': 'comparing.running',
     'compare': 'comparing.running',
     'blame': 'layer_errors.blaming',
+    'repair': 'repairing.running',
     'Metric': 'tasks.metric',
     'Evaluation': 'results.evaluation',
     'Comparison': 'results.comparison',

@@ -53,13 +53,15 @@ class Prepared:
         return record_pass(open_pass(self.task, self.opened, self.items, self.settings, stopper), self.models, latency)
 
 def prepare(task: Task, models: Mapping[Side, Any], dl: Any, lead: Lead, settings: Settings) -> Prepared:
-    "Have `task` read `dl` for these `models`."
+    "Have `task` read `dl`, or a `Part` of it, for these `models`."
     from fastermodels.data.items import Items
+    from fastermodels.data.parts import Part
+    part, dl = (dl, dl.data) if isinstance(dl, Part) else (None, dl)
     if dl is None: raise ValueError('A model needs data to run on. Pass a dataloader as dl=, which only saved evaluations can do without.')
     opened = dict(models)
     names = ['reference' if side.is_reference else side.name for side in models]
     task, loader = task.for_data(dl, replace(lead, open=lambda: _open_first(opened, settings), names=names))
-    items = Items(loader, task.split, task.item, limit=lead.limit)
+    items = Items(loader, task.split, task.item, limit=lead.limit, part=part)
     if items.shuffled:
         warn('The dataloader shuffles in a way that hides which item is which. The models of this call are paired rightly, but ids are '
              'only places in this pass, and its records pair with no others.')

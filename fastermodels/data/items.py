@@ -17,6 +17,7 @@ from ..core.messages import progress_bar
 from .batches import Batch, Split, SteadySplit, bare_pictures, count_images, item_name, split_batch
 from .datasets import ImageId, contents_checksum, describe_transform, image_ids
 from .loaders import as_loader, check_total, inner_loader, lists_pictures, read_batches, shuffle_cause
+from .parts import Part
 from .plans import NO_PLAN, Plan, draw_plan, follow_plan, planned_loader
 from .shards import check_distinct, check_sampler, refuse_shards
 from .streams import each_once
@@ -32,8 +33,8 @@ class Items:
     _lists_pictures: bool | None = None
 
     def __init__(self, dl: Any, split: Split = split_batch, item: str = 'image', as_they_come: bool = False,
-                 limit: int | None = None) -> None:
-        self._split, self.item, self.limit = SteadySplit(split), item, limit
+                 limit: int | None = None, part: Part | None = None) -> None:
+        self._split, self.item, self.limit, self.part = SteadySplit(split), item, limit, part
         self.loader = as_loader(dl)
         self.source = inner_loader(self.loader)
         refuse_shards(self.source, item)
@@ -49,6 +50,7 @@ class Items:
         check_total(self.source, len(self.indices))
         check_distinct(self.source.dataset, self.indices, self.ids(self.indices), self.item)
         if self.limit: self.plan = _first_of_plan(self.plan, self.limit)
+        if self.part: self.plan = self.part.of_plan(self.plan)
 
     @property
     def indices(self) -> list[int]: return [index for batch in self.plan or () for index in batch]
@@ -71,6 +73,9 @@ class Items:
 
     def batches(self, plan: Plan | None = None) -> Batches:
         "Each batch of the loader, or of another `plan` if it can follow one."
+        return self.part.of_batches(self._batches(plan)) if self.part else self._batches(plan)
+
+    def _batches(self, plan: Plan | None) -> Batches:
         if self.plan is not None: return _planned_batches(self, self.plan if plan is None else plan)
         batches = read_batches(self.loader, self.split, self.item)
         if plan is None: batches = each_once(batches, self.loader, self.item)
@@ -78,8 +83,7 @@ class Items:
 
 # %% ../../nbs/data/items.ipynb #f87646a9
 def _first_of_plan(plan: Plan, limit: int) -> Plan:
-    wanted = set(sorted(index for batch in plan for index in batch)[:limit])
-    return [kept for batch in plan if (kept := [index for index in batch if index in wanted])]
+    return Part(None, set(sorted(index for batch in plan for index in batch)[:limit])).of_plan(plan)
 
 def _first_of_stream(batches: Iterator[Batch], limit: int) -> Iterator[Batch]:
     for batch in batches:

@@ -16,6 +16,7 @@ from ..cost.kinds import COST_HEADINGS, cost_text
 from ..cost.timings import milliseconds, rate_cells
 from .measurements import Measurement
 from ..results.comparison import Proof
+from ..results.evaluation import SEARCH
 from ..results.formats import V1_TASK
 from ..results.verdicts import delta_range, level
 from ..tasks.labelled import measures_fidelity
@@ -111,7 +112,7 @@ def _rows_in(lines: Iterable[str]) -> dict[tuple[str, tuple[str, ...]], str]:
     return rows
 
 # %% ../../nbs/publish/card_text.ipynb #0725925f
-REQUIRED_NOTES = ('precision', 'overflow')
+REQUIRED_NOTES = ('precision', 'overflow', SEARCH)
 
 def notes_of(proof: Proof) -> Iterator[tuple[str, str]]:
     "Each note in the records of the two models: its key, and its line on the card."

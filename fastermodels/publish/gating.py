@@ -23,7 +23,7 @@ from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, 
                                          check_costs, check_floor, check_identity, check_latency, check_length, check_reload, within)
 from .measurements import Measurement, read_measurements
 from ..results.comparison import Comparison, Proof, proof_of, with_floor
-from ..results.evaluation import Record, preprocessing_of
+from ..results.evaluation import SEARCH, Record, preprocessing_of
 from ..results.formats import V1_TASK
 from ..results.pairing import match_ids, pair
 from ..results.verdicts import floor_doubts
@@ -147,12 +147,15 @@ def _task_for(record: Record, given: Any) -> Task:
 def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: float) -> Finding:
     if dl is None: return NOT_APPLICABLE, 'No data was given.'
     from fastermodels.comparing.running import evaluate
+    from fastermodels.data.parts import Part
     record = artifact.proof.record
     _ = artifact.found  # what a fresh interpreter could not load is not loaded here
     options = options | {'task': _task_for(record, options['task'])}
     with _reading():
         if options['classes'] is None: options['classes'] = record.task.names_for_data(artifact.manifest.class_names, dl)
-        now = evaluate(artifact.folder, dl, limit=None if record.stopped else record.n, **options)
+        if SEARCH in record.notes and record.indices is not None:
+            now = evaluate(artifact.folder, Part(dl, set(record.indices.tolist())), limit=int(record.indices.max()) + 1, **options)
+        else: now = evaluate(artifact.folder, dl, limit=None if record.stopped else record.n, **options)
         now = now.take(list(match_ids(record.ids, now.ids, ('the record', 'the data'), part=record.stopped)))
         if 'targets' not in record.columns: pair(record, replace(now, stream=record.stream))  # which refuses other data
     if 'targets' in record.columns and 'targets' in now.columns and (record.columns['targets'] != now.columns['targets']).any():

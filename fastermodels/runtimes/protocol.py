@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import torch
 
     from fastermodels.graphs.forward import Declared, ForwardPass, Stored
+    from fastermodels.runtimes.quantizers import Quantizer
 
 # %% ../../nbs/runtimes/protocol.ipynb #afc31ec3
 Device = Union[str, 'torch.device']
@@ -297,6 +298,7 @@ class Runtime(ABC):
     noun = 'model'                           # and its objects
     suffixes: tuple[str, ...] = ()           # a path with one of these is never taken for a table
     formats: tuple[ModelFormat, ...] = ()
+    quantizers: tuple[str, ...] = ()         # the first is its default
 
     @abstractmethod
     def claims(self, model: Any) -> bool: ...
@@ -317,6 +319,8 @@ class Runtime(ABC):
     def tracer(self, runner: Any) -> Callable[[Any], Any]: raise self.lacks('tracer', runner.model)
     def decoder(self, runner: Any) -> Decoder: raise self.lacks('decoder', runner.model)
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat: raise self.lacks('save', runner.model)
+    def quantizer(self, name: str, runner: Any) -> 'Quantizer': raise NotImplementedError
+    def requantized(self, runner: Any) -> list[str]: return []
 
     def kind_of(self, model: Any) -> str: return f'{self.name} {self.noun}'
 

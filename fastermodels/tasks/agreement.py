@@ -18,7 +18,7 @@ from ..data.batches import Batch
 from ..stats.flips import ALPHA
 from ..stats.means import clopper_pearson
 from .classes import name_of_class
-from .classification import Classification, ClassOutputs
+from .classification import Classification, ClassOutputs, flips_to_expect
 from .lookalikes import is_unit_vector
 from .means import Disagreement, Likeness
 from .protocol import Answers, Calls, Quantity, VerdictOn
@@ -76,6 +76,10 @@ class Agreement(Classification):
     def same_answers(self, reference: Answers, candidate: Answers) -> np.ndarray: return candidate.columns['likeness']
 
     def figures(self, answers: Answers) -> dict[Quantity, float | None]: return {}
+
+    def expected(self, reference: Columns, candidate: Columns) -> Disagreement:
+        flips, n = flips_to_expect(candidate), len(candidate['drift'])
+        return Disagreement(np.array([-1., 0.]), n * np.array([flips, 1 - flips]), n, (-1, 0))
 
     def doubts(self, who: str, answers: Answers) -> Iterator[str]:
         counts = np.bincount(np.unique(answers.columns['predictions'], return_inverse=True)[1])

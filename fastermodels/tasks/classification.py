@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['TOP', 'Outputs', 'TOP_5', 'top_classes', 'ClassOutputs', 'check_outputs', 'warn_if_labels_look_local',
-           'Classification']
+           'flips_to_expect', 'Classification']
 
-# %% ../../nbs/tasks/classification.ipynb #eac3b190
+# %% ../../nbs/tasks/classification.ipynb #a7b4148e
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -22,8 +22,9 @@ from .classes import PerClass, aligned, class_rows, class_section, is_right, nam
 from .divergence import KINDS, OutputKind, Readings, divergences, mean_divergence, output_kind, readings, row_looks
 from .logits import Choices, Head, as_rows, read_calls
 from .lookalikes import EMBEDDING_NOTE, chance_doubts, guessing_objection, looks_like_embedding, tie_doubts
-from .protocol import Answers, Calls, Collecting, Figures, Naming, Quantity, SavedTask, VerdictOn
-from .statistics import Columns, Proportion, Statistic
+from .margins import expected_flips, lean, margin_columns
+from .protocol import Answers, Calls, Collecting, Figures, Naming, Quantity, SavedTask, Steered, VerdictOn
+from .statistics import Columns, Difference, Flips, Proportion, Statistic
 
 # %% ../../nbs/tasks/classification.ipynb #4734f630
 TOP = 5
@@ -154,6 +155,28 @@ class _CollectingClasses(_ScoringClasses):
         return Figures(missing={'kl': f"The outputs of {'this model' if reference_kind else 'the reference'} look like probabilities but "
                                       "do not add up to 1. For KL, pass outputs='logits' or outputs='probabilities'."})
 
+# %% ../../nbs/tasks/classification.ipynb #dd768b6e
+def flips_to_expect(candidate: Columns) -> float:
+    "The share of answers that would differ from the reference's."
+    seen, n = float(candidate['flipped'].mean()), len(candidate['flipped'])
+    return max(expected_flips(candidate), seen - (seen / n) ** 0.5) if 'margin' in candidate else seen
+
+class _SteeringClasses(Steered):
+    drift_name = 'KL'
+
+    def drift(self, reference_outputs: ClassOutputs, outputs: ClassOutputs, batch: Batch, rows: Columns) -> Columns:
+        flipped = reference_outputs.choices.predictions != outputs.choices.predictions
+        if 'kl' not in rows: return {'flipped': flipped, 'drift': flipped.astype(float)}
+        ours, theirs = (side.readings.get('probabilities', next(iter(side.readings.values()))) for side in (reference_outputs, outputs))
+        kl = divergences({'logits': ours}, {'logits': theirs}, len(batch))[:, 0, 0]
+        return {'flipped': flipped, 'drift': kl} | margin_columns(ours, theirs)
+
+    def expected(self, reference: Columns, candidate: Columns) -> Difference | None:
+        if 'targets' not in reference or 'margin' not in candidate: return super().expected(reference, candidate)
+        flips, n = flips_to_expect(candidate), 100_000  # only the rates count
+        loss = max(flips * lean(reference, candidate), min(candidate['drift'].mean() / 2, flips))
+        return Flips(round(n * (flips + loss) / 2), round(n * (flips - loss) / 2), n)
+
 # %% ../../nbs/tasks/classification.ipynb #17373570
 class _NamingClasses(Naming):
     def output_names(self, answers: Answers) -> list[str]: return names_in(answers)
@@ -166,10 +189,10 @@ class _NamingClasses(Naming):
     def names_for_data(self, names: list[str] | None, source: Any) -> list[str] | None:
         return names if names and 0 < len(data_classes(source) or ()) < len(names) else None
 
-# %% ../../nbs/tasks/classification.ipynb #e2a7513d
+# %% ../../nbs/tasks/classification.ipynb #2e9a45f9
 TOP_5 = Quantity('top5', 'top-5', '%')
 
-class Classification(_CollectingClasses, _NamingClasses, SavedTask):
+class Classification(_CollectingClasses, _SteeringClasses, _NamingClasses, SavedTask):
     "One class for each item. `classes`, `threshold` and `outputs` are as in `compare`."
     name = 'classification'
     metric = Quantity('accuracy', 'top-1', '%', 'top-1 accuracy')

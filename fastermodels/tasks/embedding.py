@@ -15,7 +15,7 @@ import numpy as np
 
 from ..core.arrays import Inputs, arrays_in, is_array, to_numpy
 from ..data.batches import Batch
-from .means import Likeness
+from .means import BoundedChange, Likeness
 from .protocol import Answers, Calls, Figures, Quantity, SavedTask
 from .statistics import Columns
 
@@ -184,6 +184,12 @@ class Embedding(_ScoringVectors):
     metric = Quantity('cosine', 'cosine', title='mean cosine to the reference', digits=6, hub_type='cosine_similarity')
     statistic = _COSINE
     contrasts = (Quantity('neighbours', 'neighbours kept', '%'),)
+    drift_name = '1 − cosine'
+
+    def drift(self, reference_outputs: Vectors, outputs: Vectors, batch: Batch, rows: Columns) -> Columns:
+        return {'drift': 1 - cosines(reference_outputs.chosen, outputs.chosen)}
+
+    def expected(self, reference: Columns, candidate: Columns) -> BoundedChange: return _COSINE.change(1 - candidate['drift'])
 
     @property
     def hub_task(self) -> str: return 'image-feature-extraction' if self.item == 'image' else 'feature-extraction'

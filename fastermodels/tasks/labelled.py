@@ -10,8 +10,11 @@ from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from ..data.batches import Batch
 from .protocol import Answers, Quantity, SavedTask
+from .statistics import Columns
 
 # %% ../../nbs/tasks/labelled.ipynb #8729b22d
 NOT_KEPT = ("Without labels, a model is scored against the reference's answers, and a record does not keep those. Run the reference and "
@@ -23,10 +26,17 @@ class LabelledTask(SavedTask):
     "A task that scores against labels, or else against the reference's answers."
     fidelity: bool = field(default=False, kw_only=True)  # true leaves any labels aside
     labelled_metric: ClassVar[Quantity]
+    search_items = 64
+    drift_name = 'loss vs reference'
 
     @abstractmethod
     def truth(self, outputs: Any, batch: Batch) -> Any:
         "The reference's `outputs` as the labels of `batch`."
+
+    def drift(self, reference_outputs: Any, outputs: Any, batch: Batch, rows: Columns) -> Columns:
+        own_labels = replace(batch, labels=self.truth(reference_outputs, batch))
+        sides = (Answers('', tuple(batch.ids), self.score(side, own_labels)) for side in (reference_outputs, outputs))
+        return {'drift': np.abs(self.losses(*sides), dtype=float)}
 
     def rescored(self, reference: Answers, candidate: Any) -> Any:
         "The record `candidate`, which has the same rows as `reference`, with that one's answers as its truth."

@@ -115,6 +115,12 @@ class _Recording(_Scoring):
     contrasts = _CONTRASTS
     not_contrasted = Figures(missing={figure.key: 'It needs both models in one run: a record has no logits.' for figure in _CONTRASTS})
 
+    search_items = 8  # each holds the log-probabilities of a whole window
+    drift_name = 'KL'
+
+    def drift(self, reference_outputs: _Read, outputs: _Read, batch: Batch, rows: Columns) -> Columns:
+        return {'drift': np.array([np.nanmean(kl, dtype=float) for kl in rows['kl']])}
+
     def contrasted(self, columns: Columns, reference: Self, reference_columns: Columns) -> Figures:
         kl = flat(columns['kl'])[0]
         kl = kl[~np.isnan(kl)]

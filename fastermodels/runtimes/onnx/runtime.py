@@ -14,6 +14,7 @@ from typing import Any
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
 from ..protocol import Decoder, ModelFormat, NoReference, Reader, Runner, Runtime, as_device
+from ..quantizers import Quantizer
 
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #64ac10ac
 _SUFFIXES = ('.onnx', '.ort')
@@ -31,6 +32,7 @@ class Onnx(Runtime):
     noun = 'session'
     suffixes = _SUFFIXES
     formats = (ModelFormat('onnx', 'model.onnx', runs_code=False, is_copy=True),)
+    quantizers = ('onnx-int8', 'onnx-int8-static', 'onnx-int8-dynamic')
 
     def claims(self, model: Any) -> bool: return _is_onnx(model)
 
@@ -63,6 +65,14 @@ class Onnx(Runtime):
     def decoder(self, runner: Any) -> Decoder:
         from fastermodels.runtimes.onnx.decoding import OnnxDecoder
         return OnnxDecoder(runner.model)
+
+    def quantizer(self, name: str, runner: Any) -> Quantizer:
+        from fastermodels.runtimes.onnx.quantizing import OnnxQuantizer
+        return OnnxQuantizer(name, runner)
+
+    def requantized(self, runner: Any) -> list[str]:
+        from fastermodels.runtimes.onnx.quantizing import requantized
+        return requantized(runner)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.onnx import sessions

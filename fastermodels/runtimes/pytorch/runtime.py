@@ -19,6 +19,7 @@ from ..artifacts import Manifest
 from ..pretrained import CONFIG, is_pipeline, save_companions
 from ..protocol import Decoder, ModelFormat, Reader, Runner, Runtime, Unsupported, as_device
 from .stamps import folder_saved_from, saved_from, stamp, stamp_folder
+from ..quantizers import Quantizer
 
 # %% ../../../nbs/runtimes/pytorch/runtime.ipynb #6f8a7dfe
 def _file(source: Path | bytes) -> Any: return source.open('rb') if isinstance(source, Path) else BytesIO(source)
@@ -101,6 +102,7 @@ TRANSFORMERS = ModelFormat('transformers', CONFIG, runs_code=False)
 class Torch(_Opening):
     "Modules of every kind, exported programs, and their files."
     formats = (PT2, TORCHSCRIPT, TRANSFORMERS)
+    quantizers = ('torch-int8', 'torchao-int8', 'torchao-int4')
 
     def backend(self, model: Any, accelerator: str | None, reference: Runner | None) -> Runner:
         held = _held(model, usable_device(accelerator))
@@ -121,6 +123,10 @@ class Torch(_Opening):
     def decoder(self, runner: Any) -> Decoder:
         from fastermodels.runtimes.pytorch.decoding import TorchDecoder
         return TorchDecoder(runner.model, runner.device)
+
+    def quantizer(self, name: str, runner: Any) -> Quantizer:
+        from fastermodels.runtimes.pytorch.quantizing import torch_quantizer
+        return torch_quantizer(name, runner)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.pytorch.folders import suits_a_folder, write_folder

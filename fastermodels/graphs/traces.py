@@ -29,18 +29,24 @@ class Grid(NamedTuple):
         "What lies outside these is clipped, and not just rounded."
         return (self.lowest - self.zero - 0.5) * self.scale, (self.highest - self.zero + 0.5) * self.scale
 
+    def integers(self, real: torch.Tensor) -> torch.Tensor:
+        return (real / self.scale).round_().add_(self.zero).clamp_(self.lowest, self.highest)
+
+    def rounded(self, real: torch.Tensor) -> torch.Tensor: return self.integers(real).sub_(self.zero).mul_(self.scale)
+
 # %% ../../nbs/graphs/traces.ipynb #bc7d1490
 def real_values(stored: torch.Tensor, grid: Grid | None) -> torch.Tensor:
     "The numbers that `stored` stands for. Integers with no grid, such as token ids, stand for themselves."
     if stored.is_quantized: return stored.dequantize()
-    if grid: return stored.float().sub_(grid.zero).mul_(grid.scale)
+    if grid and not stored.is_floating_point(): return stored.float().sub_(grid.zero).mul_(grid.scale)
     return stored.float() if stored.is_floating_point() and stored.itemsize < 4 else stored
 
 def stored_like(real: torch.Tensor, example: torch.Tensor, grid: Grid | None) -> torch.Tensor:
     "The nearest to `real` that a tensor such as `example` can hold. Too large a value saturates, also in half precision."
     real = real.to(example.device)
     if grid and example.is_quantized: return torch.quantize_per_tensor(real.float(), grid.scale, grid.zero, example.dtype)
-    if grid: return (real / grid.scale).round_().add_(grid.zero).clamp_(grid.lowest, grid.highest).to(example.dtype)
+    if grid and example.is_floating_point(): return grid.rounded(real).to(example.dtype)
+    if grid: return grid.integers(real).to(example.dtype)
     if example.dtype != torch.float16: return real.to(example.dtype)
     largest = torch.finfo(torch.float16).max
     return real.clamp(-largest, largest).half()

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Probe', 'blame']
 
-# %% ../../nbs/layer_errors/blaming.ipynb #513d051e
+# %% ../../nbs/layer_errors/blaming.ipynb #9d3fe27c
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -22,8 +22,9 @@ from ..core.messages import first_few, warn
 from ..data.batches import Batch
 from ..data.loaders import as_loader, inner_loader, read_batches
 from ..graphs.forward import RunError
-from ..graphs.traces import Job, Trace, Value, real_values, stored_like
-from .diagnosis import Blame, BlamedLayer
+from ..graphs.traces import Grid, Job, Trace, Value, real_values, stored_like
+from .causes import HEALTHY_DB, Evidence, Quantizer, added, fills_of, level
+from .diagnosis import Blame, BlamedLayer, prescribed
 from .matching import Matching, Pair, decibels, energy, match_layers, ratio_of
 from ..runtimes.adapters import unadapted
 from ..runtimes.pretrained import processor_of, trusting
@@ -83,12 +84,15 @@ def _measured(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> Iter
         yield _Measured(truth, candidate.error(theirs, candidate.stored[theirs], truth), candidate.error(theirs, own, expected), expected,
                         [rounded(*values) for values in pair.inputs])
 
-# %% ../../nbs/layer_errors/blaming.ipynb #dcd51e0a
+# %% ../../nbs/layer_errors/blaming.ipynb #0b70d965
 _MASKED = 1e30
+
+def _channel_axis(pair: Pair, tensor: torch.Tensor) -> int:
+    return 1 if pair.kind.startswith('conv') or (tensor.ndim > 3 and not pair.kind.startswith(('linear', 'layer'))) else -1
 
 def _energies(pair: Pair, truth: torch.Tensor, error: torch.Tensor, own_error: torch.Tensor) -> np.ndarray:
     "A row for the signal, the noise so far and the layer's own noise, with a column for each channel."
-    axis = 1 if pair.kind.startswith('conv') or (truth.ndim > 3 and not pair.kind.startswith(('linear', 'layer'))) else -1
+    axis = _channel_axis(pair, truth)
     signal = energy(truth, axis)
     if signal.sum() < _MASKED ** 2: return np.stack([signal, energy(error, axis), energy(own_error, axis)])
     if truth.isnan().any():
@@ -96,31 +100,52 @@ def _energies(pair: Pair, truth: torch.Tensor, error: torch.Tensor, own_error: t
     masked = truth.abs() > _MASKED
     return np.stack([energy(part.masked_fill(masked, 0), axis) for part in (truth, error, own_error)])
 
-# %% ../../nbs/layer_errors/blaming.ipynb #82ebe1ec
+# %% ../../nbs/layer_errors/blaming.ipynb #4c6d3284
 @dataclass
 class _Sums:
     pair: Pair
     energies: np.ndarray = field(default_factory=lambda: np.zeros((3, 0)))
-    clipped: Counter[int] = field(default_factory=Counter)  # for each quantizer of the layer, by its place
-    seen: Counter[int] = field(default_factory=Counter)
+    evidence: Evidence = field(default_factory=Evidence)
 
-    def add(self, energies: np.ndarray) -> None:
-        if not self.energies.size: self.energies = energies
-        elif self.energies.shape == energies.shape: self.energies = self.energies + energies
-        else: self.energies = self.energies.sum(1, keepdims=True) + energies.sum(1, keepdims=True)
+    def add(self, energies: np.ndarray) -> None: self.energies = added(self.energies, energies)
 
-    def count_clipped(self, place: int, values: torch.Tensor, limits: tuple[float, float]) -> None:
-        self.seen[place] += values.numel()
-        if not limits[0] <= values.amin(): self.clipped[place] += int(torch.count_nonzero(values < limits[0]))
-        if not values.amax() <= limits[1]: self.clipped[place] += int(torch.count_nonzero(values > limits[1]))
-
-    def row(self) -> BlamedLayer:
+    def row(self, fills: Mapping[Grid | None, float]) -> BlamedLayer:
         pair = self.pair
         signal, noise, own_noise = self.energies
         weights: tuple[float | None, float | None] = pair.weights or (None, None)
-        clipped = max((self.clipped[place] / n for place, n in self.seen.items()), default=None)
-        return BlamedLayer(pair.name, pair.kind, decibels(signal.sum(), noise.sum()), *ratio_of(signal, own_noise), *weights, clipped,
-                           pair.readers, pair.shares_scale)
+        own = ratio_of(signal, own_noise)
+        row = BlamedLayer(pair.name, pair.kind, decibels(signal.sum(), noise.sum()), *own, *weights, self.evidence.clipped, pair.readers,
+                          pair.shares_scale)
+        return prescribed(row, self.evidence.cause(pair, own, fills))
+
+# %% ../../nbs/layer_errors/blaming.ipynb #47e12b9e
+def _unexplained(layer: _Measured, grid: Grid | None) -> list[float]:
+    "The sums of squares of a layer's output, and of the error that its `grid` does not account for."
+    error = layer.own_error + layer.expected - grid.rounded(layer.expected) if grid else layer.own_error
+    return [energy(layer.expected).sum(), energy(error).sum()]
+
+def _on_half(pair: Pair, layer: _Measured, reference: _Side, candidate: _Side) -> _Measured:
+    (ours, theirs), (our_output, their_output) = pair.inputs[0], pair.output
+    half = candidate.held(theirs, layer.inputs[0] / 2)
+    own = next(candidate.trace.replay([Job({theirs: half}, their_output)]))
+    again = next(reference.trace.replay([Job({ours: reference.held(ours, candidate.real(theirs, half))}, our_output)]))
+    expected = reference.real(our_output, again)
+    return layer._replace(expected=expected, own_error=candidate.error(their_output, own, expected))
+
+def _gather(evidence: Evidence, pair: Pair, layer: _Measured, energies: np.ndarray, reference: _Side, candidate: _Side,
+            unpadded: Callable[[torch.Tensor], torch.Tensor]) -> None:
+    output, grids = pair.output[1], candidate.trace.grids
+    is_bad = level(ratio_of(energies[0], energies[2])) < HEALTHY_DB
+    evidence.overflowed |= candidate.stored[output].dtype == torch.float16 and not np.isfinite(energies[2].sum())
+    for place, (value, tensor) in enumerate(zip((output, *pair.entries), (layer.expected, *layer.inputs), strict=True)):
+        if value is None or not tensor.numel() or not (limits := candidate.limits(value)): continue
+        quantizer = evidence.quantizers.setdefault(place, Quantizer(limits, grids.get(value)))
+        quantizer.watch(unpadded(tensor))
+        if is_bad: quantizer.measure(unpadded(tensor), _channel_axis(pair, tensor))
+    if not (is_bad and pair.quantized and pair.kind.startswith(('conv', 'linear'))) or evidence.halved.any(): return
+    whole = _unexplained(layer, grids.get(output))
+    if whole[1] > energies[2].sum() / 2:
+        evidence.halved = np.array([whole, _unexplained(_on_half(pair, layer, reference, candidate), grids.get(output))])
 
 # %% ../../nbs/layer_errors/blaming.ipynb #902bf28d
 @dataclass
@@ -151,7 +176,7 @@ def _comparable(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> tu
         elif not pair.moves: other_shapes.append(pair.name)
     return fitting, other_shapes
 
-# %% ../../nbs/layer_errors/blaming.ipynb #46bbf439
+# %% ../../nbs/layer_errors/blaming.ipynb #7f3fa7a5
 _AllSums = dict[tuple[str, str, int], _Sums]  # by the name of a layer, its kind, and the number of the call
 
 def _add_batch(all_sums: _AllSums, pairs: Sequence[Pair], reference: _Side, candidate: _Side,
@@ -166,12 +191,10 @@ def _add_batch(all_sums: _AllSums, pairs: Sequence[Pair], reference: _Side, cand
         energies = _energies(pair, unpadded(layer.truth), unpadded(layer.error), unpadded(layer.own_error))
         all_sums[key].add(energies)
         finite[pair.output[1]] = bool(np.isfinite(energies[1].sum()))
-        for place, (value, tensor) in enumerate(zip((pair.output[1], *pair.entries), (layer.expected, *layer.inputs), strict=True)):
-            if value is None or not tensor.numel(): continue
-            if limits := candidate.limits(value): all_sums[key].count_clipped(place, unpadded(tensor), limits)
+        _gather(all_sums[key].evidence, pair, layer, energies, reference, candidate, unpadded)
     return finite
 
-# %% ../../nbs/layer_errors/blaming.ipynb #74584f50
+# %% ../../nbs/layer_errors/blaming.ipynb #d8b50df1
 def _is_quantized(trace: Trace) -> bool: return bool(trace.grids) or any(step.quantized for step in trace.steps)
 
 @dataclass
@@ -207,7 +230,8 @@ class Probe:
 
     def result(self) -> Blame:
         self.control.warn_if_different()
-        rows = [sums.row() for sums in self.sums.values() if not sums.pair.moves or sums.energies[2].any()]
+        fills = fills_of([sums.evidence for sums in self.sums.values()])
+        rows = [sums.row(fills) for sums in self.sums.values() if not sums.pair.moves or sums.energies[2].any()]
         return Blame(tuple(rows), list(self.unmatched), self.broken[min(self.broken)] if self.broken else None, self.n)
 
 # %% ../../nbs/layer_errors/blaming.ipynb #1936fcbe

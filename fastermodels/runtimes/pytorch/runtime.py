@@ -117,8 +117,8 @@ class Torch(_Opening):
         return TorchReader(_held(model).module)
 
     def tracer(self, runner: Any) -> Callable[[Any], Any]:
-        from fastermodels.runtimes.pytorch.tracing import trace_module
-        return partial(trace_module, runner.model)
+        from fastermodels.runtimes.pytorch.tracing import trace_module, with_fixed_ranges
+        return partial(trace_module, with_fixed_ranges(runner.model))
 
     def decoder(self, runner: Any) -> Decoder:
         from fastermodels.runtimes.pytorch.decoding import TorchDecoder

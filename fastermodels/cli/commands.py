@@ -107,6 +107,7 @@ class Outcome:
     "What a command found."
     result: Any
     passed: bool = True
+    interruption: KeyboardInterrupt | None = None  # that cut it short, and ends the command once the result is printed
 
 @dataclass(frozen=True, repr=False)
 class Written:

@@ -18,6 +18,7 @@ from .commands import BadArguments, Command, Outcome, help_style, speaks
 from .model_commands import BLAME, COMPARE, PROFILE
 from .parity_commands import GOLDEN_CHECK, GOLDEN_EMIT, GOLDEN_WRITE, VERIFY
 from .publish_commands import CARD, GATE
+from .repair_commands import REPAIR
 from .suite_commands import SUITE_MAKE, SUITE_RUN, SUITE_SCORE
 from .task_options import options_as_flags
 from ..core.display import printable
@@ -27,6 +28,7 @@ from ..tasks import NAMED
 # %% ../../nbs/cli/main.ipynb #6aeb856e
 _TASK_ADVICE = {rf"\btask='({'|'.join(NAMED)})'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION',
                 r"\btask=Embedding\('(\w+)'\)": r'--pooling \1'}
+_SEARCH_ADVICE = {r'\b(builds|minutes)=(-?[\d.]*\d)': r'--\1 \2', r'\bsearch_items=': '--search-items'}
 _SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1]} {found[2]}'.replace('lo hi', 'LO HI'),
                  r'\bbounds=None': '--bounds none', r'\bhigher_is_better(=False|=|(?=\.))': '--lower-is-better',
                  r"\b(metric|outputs)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
@@ -42,6 +44,7 @@ def in_flags(message: str) -> str:
     if '=' in message: message = options_as_flags(message)
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
     message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
+    message = _reworded(message, _SEARCH_ADVICE)
     message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
     return re.sub(r'\b(classes|threshold|inputs|reference|soc|task|tokenizer|metric|bounds|limit)=(?=[ .,)]|$)', r'--\1', message)
 
@@ -81,18 +84,18 @@ def messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
 # %% ../../nbs/cli/main.ipynb #d8260e7d
 def print_result(result: Any, as_json: bool) -> None:
     "Put `result` on standard output."
-    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else _reworded(repr(result), _TASK_ADVICE)
+    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else _reworded(repr(result), _TASK_ADVICE | _SEARCH_ADVICE)
     encoding = sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
 
 # %% ../../nbs/cli/main.ipynb #4a9c6fd2
 def _demo(args: Namespace) -> Outcome:
-    from fastermodels.demo.variants import demo_comparison
-    return Outcome(demo_comparison())
+    from fastermodels.demo.variants import Demo, demo_comparison, demo_repair
+    return Outcome(Demo(demo_comparison(), demo_repair()))
 
-DEMO = Command('demo', 'Quantize, export and prune a small CNN, and compare the versions on Fashion-MNIST.', 'fastermodels demo', _demo)
-COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, VERIFY, GOLDEN_WRITE, GOLDEN_CHECK, GOLDEN_EMIT,
+DEMO = Command('demo', 'Compare compressed versions of a small CNN on Fashion-MNIST, and repair one.', 'fastermodels demo', _demo)
+COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, REPAIR, VERIFY, GOLDEN_WRITE, GOLDEN_CHECK, GOLDEN_EMIT,
                                                   SUITE_MAKE, SUITE_RUN, SUITE_SCORE, CARD, GATE)}
 GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.',
           'suite': 'Make, run or score a parity suite for a language model.'}
@@ -148,6 +151,7 @@ def _run(words: Sequence[str]) -> int:
     with _ending_tidily(), messages_on_stderr(args.debug, speaks(args)), trusting(getattr(args, 'trust', False)):
         outcome = command.run(args)
     if speaks(args): print_result(outcome.result, args.json)
+    if outcome.interruption: raise outcome.interruption
     return DONE if outcome.passed else NOT_PASSED
 
 # %% ../../nbs/cli/main.ipynb #9902003b

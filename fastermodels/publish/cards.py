@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['START', 'END', 'OURS', 'UNNAMED', 'CARD_OPTIONS', 'parts_of', 'plot_mark', 'read_card', 'card_to_rewrite',
-           'our_results', 'other_results', 'results_of', 'model_card', 'without_proof', 'carry_card']
+           'our_results', 'other_results', 'results_of', 'check_license', 'model_card', 'without_proof', 'carry_card']
 
 # %% ../../nbs/publish/cards.ipynb #4e9f4a07
 import os, re, unicodedata
@@ -95,11 +95,14 @@ def _is_narrower(proof: Proof) -> bool:
     widths = [side.weight_bytes / side.params for side in (proof.reference, proof.record) if side.params and side.weight_bytes]
     return len(widths) == 2 and widths[1] < 0.99 * widths[0]
 
+def check_license(license: str | None) -> None:
+    if license is not None and not re.fullmatch('[a-z0-9][a-z0-9.+_-]*', license):
+        raise ValueError(f"license must be a Hub licence id such as 'apache-2.0', 'mit' or 'other', not {license!r}.")
+
 def _set_metadata(card: Any, proof: Proof, license: str | None, base_model: str | None, relation: str | None, dataset: str | None) -> None:
     if base_model is not None and not re.fullmatch(r'(\w[\w.-]*/)?\w[\w.-]*', base_model, re.ASCII):
         raise ValueError(f"base_model must be a Hub id such as 'timm/resnet18.a1_in1k', not {base_model!r}.")
-    if license is not None and not re.fullmatch('[a-z0-9][a-z0-9.+_-]*', license):
-        raise ValueError(f"license must be a Hub licence id such as 'apache-2.0', 'mit' or 'other', not {license!r}.")
+    check_license(license)
     if relation not in (None, *_RELATIONS): raise ValueError(f'base_model_relation must be one of {_RELATIONS}, not {relation!r}.')
     data = card.data
     data.license = license or data.license

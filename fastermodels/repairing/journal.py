@@ -47,7 +47,7 @@ class Journal:
 # %% ../../nbs/repairing/journal.ipynb #8af40aea
 def _read_trial(number: int, stored: Mapping[str, Any]) -> Trial:
     if stored['number'] != number: raise ValueError('its trials are not in order')
-    numbers = {key: float(stored[key]) for key in ('share', 'drift', 'seconds')}
+    numbers: dict[str, Any] = {key: float(stored[key]) for key in ('share', 'drift', 'seconds')}
     return Trial(number, str(stored['step']), dict(stored['settings']), tuple(validated(stored['kept_float'], list[str], 'its layers')),
                  expected=validated(stored['expected'], float | None, 'a delta'), promising=bool(stored['promising']),
                  error=stored['error'], **numbers)

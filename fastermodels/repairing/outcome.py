@@ -71,6 +71,7 @@ class Repair(Shown):
     _drift_name: str
     _cost_name: str
     _item: str
+    _sample: Any = None  # the model's inputs for one item
     _interruption: KeyboardInterrupt | None = None
 
     @property

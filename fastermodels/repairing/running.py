@@ -67,7 +67,8 @@ def _result(workshop: Workshop, judged: Judged | None, interruption: KeyboardInt
     return Repair(workshop.runner(chosen).source, *_ending(workshop, chosen, judged, interruption is not None), _recipe(workshop, chosen),
                   judged.comparison if judged else None, sorted(steering.split.search),
                   tuple(replace(trial, verdict=verdicts.get(trial.number)) for trial in trials), chosen, steering.task.drift_name,
-                  COST_NAMES[workshop.bench.costs.kind], steering.task.recorded(steering.held[0].batch.inputs).item, interruption)
+                  COST_NAMES[workshop.bench.costs.kind], steering.task.recorded(steering.held[0].batch.inputs).item,
+                  workshop.bench.calibration[0], interruption)
 
 # %% ../../nbs/repairing/running.ipynb #3980b3eb
 def _finished(workshop: Workshop, judge: Callable[[list[Trial]], Judged]) -> Repair:

@@ -103,7 +103,7 @@ class OnnxQuantizer(Quantizer):
         self.first = _first_settings(is_transformer if name == 'onnx-int8' else name.endswith('dynamic'), is_transformer)
         self.cures = _cures(self.first)
 
-    def _cache(self, settings: Settings) -> dict[str, Path]:
+    def _cache(self, settings: Settings) -> dict[str, Any]:
         from onnxruntime.quantization import quantize_static
         if settings['dynamic'] or 'calibration_cache_path' not in inspect.signature(quantize_static).parameters: return {}
         return {'calibration_cache_path': Path(self.scratch.name)/f"{settings['ranges']}-{len(settings['operators'] or ())}.json"}

@@ -97,8 +97,8 @@ def quantize_weights(model: Any, keep_float: list[str], bits: int, group: int = 
     import copy, torch
     from torchao import quantization as ao
     mapping = ao.MappingType.SYMMETRIC if symmetric else ao.MappingType.ASYMMETRIC
-    config = ao.Int8WeightOnlyConfig(set_inductor_config=False) if bits == 8 else ao.IntxWeightOnlyConfig(
-        torch.int4, ao.PerGroup(group), mapping_type=mapping)
+    if bits == 8: config = ao.Int8WeightOnlyConfig(set_inductor_config=False)
+    else: config = ao.IntxWeightOnlyConfig(getattr(torch, f'int{bits}'), ao.PerGroup(group), mapping_type=mapping)
     model = copy.deepcopy(model)
     tied = {id(module.weight) for module in model.modules() if isinstance(module, torch.nn.Embedding)}
 

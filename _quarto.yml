@@ -39,6 +39,7 @@ website:
           - guide/own_metric.ipynb
           - guide/elsewhere.ipynb
           - guide/which_layer.ipynb
+          - guide/repair.ipynb
           - guide/profiling.ipynb
           - guide/large_runs.ipynb
           - guide/backends.ipynb
@@ -53,6 +54,7 @@ website:
           - {section: comparing, contents: comparing/*.ipynb}
           - {section: results, contents: results/*.ipynb}
           - {section: layer_errors, contents: layer_errors/*.ipynb}
+          - {section: repairing, contents: repairing/*.ipynb}
           - {section: cost, contents: cost/*.ipynb}
           - {section: parity, contents: parity/*.ipynb}
           - {section: prompt_suite, contents: prompt_suite/*.ipynb}

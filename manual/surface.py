@@ -19,6 +19,8 @@ _RESULTS = {
     'results.candidate': ['Candidate'],
     'tasks.classes': ['PerClass', 'ClassRow'],
     'layer_errors.diagnosis': ['Blame', 'BlamedLayer'],
+    'repairing.outcome': ['Repair'],
+    'repairing.trials': ['Trial'],
     'parity.verifying': ['Verification'],
     'parity.golden': ['GoldenCheck', 'OutputCheck'],
     'prompt_suite.cases': ['Cases', 'TextCase'],

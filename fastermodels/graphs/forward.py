@@ -66,6 +66,7 @@ class Step(Generic[T]):
     attention_macs: int = 0
     uncounted: bool = False  # an unknown operation that reads a weight matrix
     layer: str = ''          # the module or the node that runs it; empty at the top level
+    node: str = ''           # what a quantizer calls it, if that is not `layer`
     stored: tuple[Stored, ...] = ()  # what it reads, directly or through work on weights alone
     shape: tuple[int, ...] = ()      # of its result
     dtype: str = ''

@@ -21,7 +21,7 @@ from ..scoring.checkpoints import difference, other_run
 
 # %% ../../nbs/repairing/journal.ipynb #0c6a63d3
 FORMAT = Format('search', version=1)
-_TRIAL_KEYS = ('number', 'step', 'settings', 'kept_float', 'share', 'drift', 'expected', 'promising', 'seconds', 'error')
+_TRIAL_KEYS = ('number', 'step', 'settings', 'kept_float', 'share', 'drift', 'expected', 'promising', 'safe', 'seconds', 'error')
 
 @dataclass
 class Journal:
@@ -50,7 +50,7 @@ def _read_trial(number: int, stored: Mapping[str, Any]) -> Trial:
     numbers: dict[str, Any] = {key: float(stored[key]) for key in ('share', 'drift', 'seconds')}
     return Trial(number, str(stored['step']), dict(stored['settings']), tuple(validated(stored['kept_float'], list[str], 'its layers')),
                  expected=validated(stored['expected'], float | None, 'a delta'), promising=bool(stored['promising']),
-                 error=stored['error'], **numbers)
+                 safe=bool(stored['safe']), error=stored['error'], **numbers)
 
 def open_journal(path: PathLike | None, identity: Mapping[str, Any]) -> Journal:
     "The journal at `path`, or a new one."

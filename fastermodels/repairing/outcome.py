@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['Recipe', 'trials_figure', 'Repair']
 
-# %% ../../nbs/repairing/outcome.ipynb #d687f572
+# %% ../../nbs/repairing/outcome.ipynb #e3ab60a8
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..core.display import Shown, Table, percent, strict_json
-from ..core.messages import first_few
 from .trials import Trial
 from ..results.comparison import Comparison
 from ..stats.verdict import Verdict
@@ -50,13 +49,20 @@ def trials_figure(trials: Sequence[Trial], chosen: int, drift_name: str, cost_na
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=9)
     return axes.figure
 
-# %% ../../nbs/repairing/outcome.ipynb #a79686b0
+# %% ../../nbs/repairing/outcome.ipynb #fbe17d40
+def _outcome(trial: Trial) -> str:
+    if not trial.share: return 'all float'
+    states = {'error': trial.error, 'safe': trial.safe, 'promising': trial.promising}
+    return trial.verdict or next((state for state, holds in states.items() if holds), '')
+
 def _row(trial: Trial, chosen: int) -> list[str]:
-    outcome = trial.verdict or ('error' if trial.error else 'promising' * trial.promising) if trial.share else 'all float'
+    names, count = ', '.join(trial.kept_float), len(trial.kept_float)
+    kept = names if len(names) <= 60 else f"{count} layer{'s' * (count > 1)}"
     expected = '' if trial.expected is None else f'{trial.expected:+z.2f}'
-    return [f"{trial.number}{' *' * (trial.number == chosen)}", trial.step, first_few(trial.kept_float, 2), outcome, percent(trial.share),
+    return [f"{trial.number}{' *' * (trial.number == chosen)}", trial.step, kept, _outcome(trial), percent(trial.share),
             '' if trial.error else f'{trial.drift:.3g}', expected]
 
+# %% ../../nbs/repairing/outcome.ipynb #39fc5191
 @dataclass(frozen=True, repr=False, eq=False)
 class Repair(Shown):
     "What a search found."
@@ -89,7 +95,7 @@ class Repair(Shown):
     def as_dict(self) -> dict[str, Any]:
         "All but the model, as strict JSON."
         return {'passed': bool(self), 'verdict': self.verdict, 'reason': self.reason, 'interrupted': self.interrupted,
-                'kept_float': self.kept_float, 'share': self.share, 'share_of': self._cost_name, 'chosen': self._chosen.number,
+                'kept_float': self.kept_float, 'share': self.share, 'share_of': self._cost_name, 'build': self._chosen.number,
                 'recipe': dict(self.recipe), 'code': self.recipe.code, 'search_indices': list(self.search_indices),
                 'drift': self._drift_name, 'trials': [strict_json(asdict(trial)) for trial in self.trials],
                 'comparison': None if self.comparison is None else self.comparison.as_dict()}

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Settings', 'Attempt', 'OutOfBudget', 'cured', 'search']
 
-# %% ../../nbs/repairing/searching.ipynb #aafa6905
+# %% ../../nbs/repairing/searching.ipynb #38689414
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from .trials import SAFER, Trial, best_find
+from .trials import Trial
 
 # %% ../../nbs/repairing/searching.ipynb #cb3bd5c3
 class OutOfBudget(Exception): "No more builds may be made."
@@ -18,53 +18,48 @@ class OutOfBudget(Exception): "No more builds may be made."
 Settings = Mapping[str, Any]
 Attempt = Callable[[str, Settings, tuple[str, ...]], Trial]  # from a step, the settings and the layers to keep
 
-# %% ../../nbs/repairing/searching.ipynb #c4f8ebd6
+# %% ../../nbs/repairing/searching.ipynb #c7db5a97
 def cured(attempt: Attempt, first: Settings, cures: Mapping[str, Settings]) -> Trial:
     "The best trial that leaves nothing in float."
     best = attempt('first try', first, ())
     for name, change in cures.items():
-        if best.promising: break
+        if best.safe: break
         trial = attempt(name, {**best.settings, **change}, ())
-        if trial.promising or trial.drift < 0.9 * best.drift: best = trial
+        if (trial.safe, trial.promising) > (best.safe, best.promising) or trial.drift < 0.9 * best.drift: best = trial
     return best
 
-# %% ../../nbs/repairing/searching.ipynb #3ec7759e
+# %% ../../nbs/repairing/searching.ipynb #bba5c7f0
 @dataclass
 class _Layers:
     attempt: Attempt
-    start: Trial
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[Trial]  # from the best that keeps nothing
 
-    def suffices(self, step: str, kept: Sequence[str]) -> bool:
-        if any(not trial.promising and set(kept) <= set(trial.kept_float) for trial in (self.start, *self.trials)): return False
-        self.trials.append(self.attempt(step, self.start.settings, tuple(kept)))
-        return self.trials[-1].promising
+    def tried(self, step: str, kept: Sequence[str]) -> Trial:
+        self.trials.append(self.attempt(step, self.trials[0].settings, tuple(kept)))
+        return self.trials[-1]
 
     def grown(self, ranking: Sequence[str]) -> list[str]:
-        sizes = [*(2 ** power for power in range(len(ranking).bit_length())), len(ranking)]
-        return next((list(ranking[:size]) for size in sizes if self.suffices('add layers', ranking[:size])), [])
+        "The layers of the first trial that is promising."
+        for power in range((len(ranking) - 1).bit_length() + 1):
+            if self.tried('add layers', ranking[:2 ** power]).safe: break
+        return next((list(trial.kept_float) for trial in self.trials if trial.promising), [])
+
+    def suffices(self, kept: Sequence[str]) -> bool:
+        if any(not trial.promising and set(kept) <= set(trial.kept_float) for trial in self.trials): return False
+        return self.tried('drop layers', kept).promising
 
     def without(self, kept: list[str], group: list[str]) -> list[str]:
         "`kept`, less as much of `group` as is not needed."
         rest = [name for name in kept if name not in group]
-        if self.suffices('drop layers', rest): return rest
+        if self.suffices(rest): return rest
         if len(group) < 2: return kept
         middle = len(group) // 2
         return self.without(self.without(kept, group[middle:]), group[:middle])
 
-# %% ../../nbs/repairing/searching.ipynb #b47af62f
-def _add_spare(layers: _Layers, ranking: Sequence[str]) -> None:
-    find = best_find(layers.trials)
-    if find is None or not find.promising or any(one.share and one.drift < SAFER * find.drift for one in layers.trials): return
-    more = [name for name in ranking if name not in find.kept_float][:max(len(find.kept_float), 2)]
-    spare = tuple(name for name in ranking if name in (*find.kept_float, *more))
-    if all(trial.kept_float != spare for trial in layers.trials): layers.suffices('a safer spare', spare)
-
+# %% ../../nbs/repairing/searching.ipynb #32447030
 def search(attempt: Attempt, first: Settings, cures: Mapping[str, Settings], rank: Callable[[Trial], Sequence[str]]) -> None:
     "Ask for trials until the cheapest promising one is among them. `rank` gives the layers of a trial, the most suspect first."
     start = cured(attempt, first, cures)
-    if start.promising: return
-    layers, ranking = _Layers(attempt, start), rank(start)
-    kept = layers.grown(ranking)
-    layers.without(kept, kept)
-    _add_spare(layers, ranking)
+    if start.safe: return
+    layers = _Layers(attempt, [start])
+    if kept := layers.grown(rank(start)): layers.without(kept, kept)

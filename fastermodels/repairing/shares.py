@@ -9,7 +9,7 @@ __all__ = ['Cost', 'COST_NAMES', 'is_within', 'LayerCosts', 'layer_costs', 'Quan
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ..core.arrays import Inputs
@@ -39,9 +39,10 @@ class LayerCosts:
 _REFUSALS = (ValueError, TypeError, OSError)
 
 def _steps(runner: Runner, sample: Inputs) -> list[Step]:
-    "None, unless all their MACs are known."
+    "Each under the name that a quantizer takes; or none, unless all their MACs are known."
     with suppress(*_REFUSALS):
-        if total_macs(forward := read_pass(reader_for(runner), sample)): return forward.steps
+        forward = read_pass(reader_for(runner), sample)
+        if total_macs(forward): return [replace(step, layer=step.node or step.layer) for step in forward.steps]
     return []
 
 def _weights(runner: Runner) -> Sequence[Stored]:
@@ -54,7 +55,7 @@ def layer_costs(reference: Runner, sample: Inputs, wanted: Cost, names: Sequence
     for step in steps: costs[step.layer] += step.macs * (wanted == 'macs')
     if costs.total(): return LayerCosts('macs', costs)
     readers = {weight.name: step.layer for step in reversed(steps) for weight in step.stored}
-    for weight in _weights(reference): costs[weight.layer or readers.get(weight.name, '')] += weight.params
+    for weight in _weights(reference): costs[readers.get(weight.name) or weight.layer] += weight.params
     return LayerCosts('bytes', costs) if costs.total() else LayerCosts('layers', dict.fromkeys(names, 1))
 
 # %% ../../nbs/repairing/shares.ipynb #32977548

@@ -58,6 +58,7 @@ class Forecast(NamedTuple):
     drift: float
     expected: float | None
     promising: bool
+    safe: bool
 
 def _needed(difference: Difference, floor: float) -> float:
     "The items on which `difference` would pass."
@@ -110,9 +111,10 @@ class Steering:
         tally.parts = [self._rows(tally.task, held, self._read(tally, held.batch)) for held in self.held]
         columns = tally.joined()
         drift, difference = float(columns['drift'].mean()), self.reference.task.expected(self.reference.joined(), columns)
-        if difference is None or not math.isfinite(drift): return Forecast(math.inf, None, False)
-        room = max((len(self.split.unseen) + self.least) / 2, len(self.split.search))
-        return Forecast(drift, difference.delta(ALPHA).delta, _needed(difference, self.floor) <= room)
+        if difference is None or not math.isfinite(drift): return Forecast(math.inf, None, False, False)
+        least = max(self.least, len(self.split.search))  # no difference asks for fewer items than it has
+        beyond, spare = _needed(difference, self.floor) - least, max(len(self.split.unseen) - least, 0)
+        return Forecast(drift, difference.delta(ALPHA).delta, beyond <= spare / 2, beyond <= spare / 4)
 
 # %% ../../nbs/repairing/steering.ipynb #bf92211d
 def check_enough(steering: Steering, wanted: int | None) -> None:

@@ -19,7 +19,7 @@ from ..data.batches import Batch
 from ..data.windows import Window, Windows
 from .passages import chance, draw_curves, in_context, kl_curve, most_moved
 from .protocol import Answers, Calls, Figures, Lead, Quantity, VerdictOn
-from .statistics import Columns
+from .statistics import Columns, Difference
 from .sums import RatioOfSums
 from .views import Passage, Passages, Worst
 from .vocabulary import check_ids, check_tokens, check_widths
@@ -120,6 +120,12 @@ class _Recording(_Scoring):
 
     def drift(self, reference_outputs: _Read, outputs: _Read, batch: Batch, rows: Columns) -> Columns:
         return {'drift': np.array([np.nanmean(kl, dtype=float) for kl in rows['kl']])}
+
+    def expected(self, reference: Columns, candidate: Columns) -> Difference | None:
+        "The loss of a token rises by about the KL. What a few windows show below that is taken for luck."
+        tokens = reference['tokens']
+        luck = max(np.average(candidate['drift'], weights=tokens) - (candidate['loss'] - reference['loss']).sum() / tokens.sum(), 0)
+        return super().expected(reference, candidate | {'loss': candidate['loss'] + luck * tokens})
 
     def contrasted(self, columns: Columns, reference: Self, reference_columns: Columns) -> Figures:
         kl = flat(columns['kl'])[0]

@@ -15,16 +15,17 @@ def margin_columns(ours: np.ndarray, theirs: np.ndarray) -> Columns:
     "From the log-probabilities of the reference and of a candidate."
     best = np.argsort(-ours, 1, kind='stable')[:, :2]
     before, after = (-np.diff(np.take_along_axis(rows, best, 1))[:, 0] for rows in (ours, theirs))
-    return {'margin': before, 'shift': np.abs(after - before), 'runner_up': best[:, 1]}
+    moved = np.abs(np.exp(ours) - np.exp(theirs)).sum(1) / 2
+    return {'margin': before, 'shift': np.abs(after - before), 'runner_up': best[:, 1], 'moved': moved}
 
 # %% ../../nbs/tasks/margins.ipynb #87439a16
 def _closest(margins: np.ndarray) -> np.ndarray: return np.argsort(margins, kind='stable')[:-(-len(margins) // 8)]
 
 def expected_flips(columns: Columns) -> float:
     "The share of answers that would change."
-    margins, first = np.sort(columns['margin']), len(_closest(columns['margin']))
-    below = np.interp(columns['shift'], [0, *margins[first - 1:]], [0, *np.arange(first, len(margins) + 1) / len(margins)])
-    return float(np.where(columns['shift'] > 0, below, 0).mean() / 2)
+    margins, shifts = np.sort(columns['margin']), columns['shift'][_closest(columns['margin'])]
+    below = np.interp(shifts, [0, *margins[len(shifts) - 1:]], [0, *np.arange(len(shifts), len(margins) + 1) / len(margins)])
+    return float(max(np.where(shifts > 0, below, 0).mean() / 2, columns['moved'].mean()))
 
 # %% ../../nbs/tasks/margins.ipynb #469bb9d1
 def lean(reference: Columns, columns: Columns) -> float:

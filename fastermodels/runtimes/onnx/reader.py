@@ -149,8 +149,8 @@ def _step(node: ir.Node, operands: _Operands, idle: bool = False) -> Step[Buffer
         counts['uncounted'] = _may_be_layer(node, weight_shapes) or any(one.unknown and 'int' in one.dtype for one in sources_of(read))
     reads = tuple(dict.fromkeys(buffer for operand in read for buffer in operand.buffers))
     return Step(operator_name(node), reads, operands.add_results(node, results, values, origin), layer=layer_of(node),
-                stored=sources_of(read), shape=shapes[results[0]], dtype=type_name(types[results[0]]),
-                batch_scaled=node.op_type.startswith('DynamicQuantize'), **counts)
+                node=node.name or str(results[0].name), stored=sources_of(read), shape=shapes[results[0]],
+                dtype=type_name(types[results[0]]), batch_scaled=node.op_type.startswith('DynamicQuantize'), **counts)
 
 # %% ../../../nbs/runtimes/onnx/reader.ipynb #8411b006
 _STEERING_FROM = {'NonZero': 0, 'Compress': 0, 'Unique': 0, 'NonMaxSuppression': 0, 'Range': 0, 'ConstantOfShape': 0, 'Reshape': 1,

@@ -67,6 +67,7 @@ website:
               - {section: runtimes, contents: runtimes/*.ipynb}
               - {section: runtimes.pytorch, contents: runtimes/pytorch/*.ipynb}
               - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
+              - {section: runtimes.openvino, contents: runtimes/openvino/*.ipynb}
               - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
               - {section: runtimes.gguf, contents: runtimes/gguf/*.ipynb}
               - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}

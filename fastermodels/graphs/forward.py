@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_STEPS', 'T', 'Weight', 'Refusal', 'RefusedValue', 'RefusedKind', 'checking', 'Buffer', 'Stored', 'Step',
            'link_steps', 'build_graph', 'Declared', 'RunError', 'ForwardPass', 'numbered', 'Origin', 'Operand',
-           'sources_of', 'Product', 'count_products', 'graph_per_image', 'same_leading_axes']
+           'sources_of', 'Product', 'count_products', 'einsum_products', 'graph_per_image', 'same_leading_axes']
 
 # %% ../../nbs/graphs/forward.ipynb #be13f624
 from collections import Counter
@@ -181,6 +181,15 @@ def count_products(products: Sequence[Product], about: Callable[[Any], Any]) -> 
             counts['simulated'] = True
             if integers := left.rounded_to or right.rounded_to: counts['precision'] = integers.replace('uint', 'int')
     return counts
+
+# %% ../../nbs/graphs/forward.ipynb #54ed41af
+def einsum_products(equation: str, left: Any, right: Any, left_shape: Sequence[int], result_shape: Sequence[int]) -> list[Product]:
+    operands, _, result = equation.replace(' ', '').partition('->')
+    left_axes, right_axes = operands.split(',')
+    before, _, after = left_axes.partition('...')
+    sizes = dict(zip(before, left_shape, strict=False)) | dict(zip(after[::-1], left_shape[::-1], strict=False))
+    summed = [size for axis, size in sizes.items() if axis in right_axes and axis not in result]
+    return [Product(prod(result_shape) * prod(summed), left, right)] if summed else []
 
 # %% ../../nbs/graphs/forward.ipynb #121b0fef
 def _one_image(shape: tuple[int, ...], batch: int) -> tuple[int, ...]:

@@ -73,7 +73,8 @@ def _precision(runner: Runner) -> str:
     except Unsupported: return 'unknown'
     sizes = Counter[str]()
     for weight in weights: sizes[weight.dtype] += weight.params
-    return '+'.join(dtype for dtype, size in sizes.most_common() if size >= 0.02 * sizes.total()) or 'float32'
+    stored = '+'.join(dtype for dtype, size in sizes.most_common() if size >= 0.02 * sizes.total()) or 'float32'
+    return f'{stored}, run in {half}' if (half := runner.half_type()) else stored
 
 def machine_of(runner: Runner) -> dict[str, Any]:
     "The processor, the runtime, the threads and the quantization engine with which `runner` runs."

@@ -17,7 +17,7 @@ class Adapter(Runner):
     def __init__(self, inner: Runner) -> None:
         super().__init__(inner.model, inner.device)
         self.inner = inner
-        for name in ('limits', 'class_names', 'output_specs', 'lists_outputs'):
+        for name in ('limits', 'class_names', 'output_specs', 'lists_outputs', 'loaded_from'):
             if getattr(type(self), name) is getattr(Runner, name): setattr(self, name, getattr(inner, name))
 
     def own_inputs(self, inputs: Inputs) -> Inputs:

@@ -93,7 +93,7 @@ def load_pretrained(source: str | os.PathLike[str], device: Any = 'cpu') -> Any:
 def _inner(model: Any) -> Any:
     "The pipeline, the module or the path that `model` stands for."
     if isinstance(model, Wrapper): return _inner(model._inside())
-    if isinstance(model, Runner): return getattr(model, 'pipeline', None) or model.model
+    if isinstance(model, Runner): return getattr(model, 'pipeline', None) or model.loaded_from or model.model
     return getattr(model, '_orig_mod', model)
 
 def _home(model: Any) -> str | None:

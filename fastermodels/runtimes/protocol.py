@@ -213,6 +213,7 @@ class Runner(Runs):
     output_specs: Sequence[Spec] | None = None
     lists_outputs = False  # whether `run` gives a tuple even for one output
     is_compiled = False    # whether a compiler stands between the layers that are traced and what runs
+    loaded_from: Path | None = None  # its file, if `model` does not tell; a config and a tokenizer are looked for beside it
     _output_keys: Sequence[str] = ()
 
     def run_all(self, prepared: Any) -> Any:
@@ -244,6 +245,10 @@ class Runner(Runs):
     def is_quantized(self) -> bool:
         "Whether it computes with integers, which two sound backends round differently."
         return False
+
+    def half_type(self) -> str | None:
+        "The 16-bit float in which its runtime chose to compute, whatever the weights are."
+        return None
 
     def native(self, array: Any) -> Any:
         "`array` as a function that stands in for this model expects it."
@@ -297,6 +302,7 @@ class Runtime(ABC):
     name: str                                # as messages call it
     noun = 'model'                           # and its objects
     suffixes: tuple[str, ...] = ()           # a path with one of these is never taken for a table
+    exports: tuple[str, ...] = ()            # what optimum calls its file, in a folder of transformers
     formats: tuple[ModelFormat, ...] = ()
     quantizers: tuple[str, ...] = ()         # the first is its default
 

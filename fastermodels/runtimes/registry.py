@@ -28,7 +28,7 @@ from .pytorch.runtime import FUNCTIONS, usable_device
 if TYPE_CHECKING: import torch
 
 # %% ../../nbs/runtimes/registry.ipynb #6c44150e
-BUILT_IN = ('gguf', 'litert', 'onnx', 'pytorch')  # torch comes last: a file named `.onnx` must never be loaded as one that runs code
+BUILT_IN = ('gguf', 'litert', 'onnx', 'openvino', 'pytorch')  # torch is last: an `.onnx` must never be loaded as a file that runs code
 
 @cache
 def _installed() -> list[Runtime]:
@@ -103,9 +103,10 @@ def restored(folder: Path, manifest: Manifest, device: Device = 'cpu') -> Claim:
 
 # %% ../../nbs/runtimes/registry.ipynb #bcb4d2e2
 def _pretrained(source: str | Path, device: Device) -> Claim:
-    exported = Path(source)/'model.onnx'
-    has_weights = any(path.suffix in ('.safetensors', '.bin') for path in exported.parent.glob('*'))
-    model = exported if exported.is_file() and not has_weights else load_pretrained(source, as_device(device))
+    exports = [Path(source)/name for runtime in runtimes() for name in runtime.exports if (Path(source)/name).is_file()]
+    weights = {path for path in Path(source).glob('*') if path.suffix in ('.safetensors', '.bin')}
+    is_exported = exports and weights <= {export.with_suffix('.bin') for export in exports}
+    model = exports[0] if is_exported else load_pretrained(source, as_device(device))
     return Claim(runtime_for(model), model)
 
 def claim_of(model: Any, device: Device = 'cpu') -> Claim:

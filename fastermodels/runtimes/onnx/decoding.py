@@ -6,38 +6,21 @@
 __all__ = ['OnnxDecoder']
 
 # %% ../../../nbs/runtimes/onnx/decoding.ipynb #46bb4259
-from collections.abc import Sequence
-
 import numpy as np
 from onnxruntime import InferenceSession
 
-from .caches import PAST, decoder_feed, is_decoder
+from ..caches import ExportedDecoder, is_decoder
 from .origins import declared_spec, without_fallback
-from ..protocol import Decoder, Unsupported
+from ..protocol import Unsupported
 
 # %% ../../../nbs/runtimes/onnx/decoding.ipynb #45caf3c3
-class OnnxDecoder(Decoder):
+class OnnxDecoder(ExportedDecoder):
     "A session that was exported with its cache."
     def __init__(self, session: InferenceSession) -> None:
+        super().__init__([declared_spec(one) for one in session.get_inputs()])
         self.session = session
-        self.types = {one.name: declared_spec(one).dtype for one in session.get_inputs()}
-        self.presents = {name: name.replace(PAST, 'present') for name in self.types if name.startswith(PAST)}
-        outputs = {one.name for one in session.get_outputs()}
-        if not (is_decoder(session) and self.presents and {'logits', *self.presents.values()} <= outputs):
+        if not (is_decoder(self.specs) and self.presents and set(self.wanted) <= {one.name for one in session.get_outputs()}):
             raise Unsupported('This ONNX model has no cache. Export it with `--task text-generation-with-past`.')
-        self.start(0)
 
-    def start(self, length: int) -> None:
-        self.past: dict[str, np.ndarray] = {}
-        self.length = 0
-
-    def cache_bytes(self) -> int: return sum(array.nbytes for array in self.past.values())
-
-    def feed(self, ids: Sequence[int]) -> np.ndarray:
-        self.length += len(ids)
-        feed = decoder_feed(self.session, np.array([ids]), np.ones((1, self.length), np.int64), self.past or None)
-        feed = {name: array.astype(self.types[name], copy=False) for name, array in feed.items()}
-        with without_fallback(self.session): logits, *cache = self.session.run(['logits', *self.presents.values()], feed)
-        self.past = dict(zip(self.presents, cache, strict=True))
-        if logits.shape[1] > 1: self.note = 'It works out the logits of every token of a prompt, where only the last are needed.'
-        return logits[0, -1]
+    def call(self, feed: dict[str, np.ndarray]) -> list[np.ndarray]:
+        with without_fallback(self.session): return self.session.run(self.wanted, feed)

@@ -13,7 +13,7 @@ from typing import Any
 
 import onnx_ir as ir
 
-from ...graphs.forward import Product
+from ...graphs.forward import Product, einsum_products
 from .graph import attribute, input_at, values_read
 
 # %% ../../../nbs/runtimes/onnx/operators.ipynb #6f8e8b62
@@ -37,13 +37,8 @@ def _matrix_product(right: int) -> Rule:
 def _einsum(node: ir.Node, shapes: Shapes) -> list[Product] | None:
     if len(node.inputs) == 1: return []
     if len(node.inputs) > 2: return None
-    operands, _, result = attribute(node, 'equation').replace(' ', '').partition('->')
-    left, right = operands.split(',')
-    before, _, after = left.partition('...')
-    shape = shapes[node.inputs[0]]
-    sizes = dict(zip(before, shape, strict=False)) | dict(zip(after[::-1], shape[::-1], strict=False))
-    summed = [size for axis, size in sizes.items() if axis in right and axis not in result]
-    return [Product(prod(shapes[node.outputs[0]]) * prod(summed), node.inputs[0], node.inputs[1])] if summed else []
+    left, right = node.inputs
+    return einsum_products(attribute(node, 'equation'), left, right, shapes[left], shapes[node.outputs[0]])
 
 # %% ../../../nbs/runtimes/onnx/operators.ipynb #3ce1521f
 def _recurrent(node: ir.Node, shapes: Shapes) -> list[Product]:

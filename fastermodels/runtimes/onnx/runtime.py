@@ -31,6 +31,7 @@ class Onnx(Runtime):
     name = 'ONNX'
     noun = 'session'
     suffixes = _SUFFIXES
+    exports = ('model.onnx',)
     formats = (ModelFormat('onnx', 'model.onnx', runs_code=False, is_copy=True),)
     quantizers = ('onnx-int8', 'onnx-int8-static', 'onnx-int8-dynamic')
 

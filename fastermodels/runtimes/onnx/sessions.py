@@ -20,7 +20,7 @@ import torch
 
 from ...core.arrays import Inputs, arrays_in, to_numpy
 from ..artifacts import checked_name
-from .caches import completed, is_decoder
+from ..caches import completed, is_decoder
 from .external import load_external
 from .origins import (DATA_FOLDER, UnknownOrigin, declared_spec, external_files, new_session, onnx_fingerprint,
                                                 origin_of, outline_of, settle_origin, source_model, without_fallback)
@@ -174,15 +174,15 @@ class OnnxRunner(Runner):
         if check: _check_session(session, device)
         super().__init__(session, torch.device('cpu'))
         self.declared = session.get_inputs()
-        self.is_decoder = is_decoder(session)
-        self.input_specs = [_spec(one, session) for one in self.declared]
+        self.input_specs: Sequence[Spec] = [_spec(one, session) for one in self.declared]
+        self.is_decoder = is_decoder(self.input_specs)
         self.output_specs = [_spec(one) for one in session.get_outputs()]
         self.names = [spec.name for spec in self.output_specs]
         self.wanted = ['logits'] if 'logits' in self.names else self.names
         if size := next((spec.shape[0] for spec in self.input_specs if spec.shape), None): self.limits = BatchLimits(size, size)
 
     def prepare(self, inputs: Inputs) -> dict[str, np.ndarray]:
-        if self.is_decoder: inputs = completed(self.model, inputs)
+        if self.is_decoder: inputs = completed(self.input_specs, inputs)
         values = in_input_order(inputs, [declared.name for declared in self.declared], 'ONNX')
         feed = {declared.name: _as_declared(value, declared) for value, declared in zip(values, self.declared, strict=True)}
         settle_origin(self.model, list(feed.values()))

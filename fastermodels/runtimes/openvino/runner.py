@@ -20,13 +20,13 @@ import torch
 
 from ...core.arrays import Inputs
 from ...core.messages import warn
-from ..caches import ExportedDecoder, completed, decoder_feed, is_decoder
+from ..caches import ExportedDecoder, decoder_feed, is_decoder
 from ..likeness import answers_alike
 from .compiling import (Precision, compile_graph, devices_of, is_among, note_on, precision_of, property_of,
                                                       settings_of)
 from .graph import cause_of, core, dtype_of, fingerprint_of, is_constant, ov, read_graph, type_of
-from .requests import Request, as_declared, limits_of, specs_of
-from ..protocol import Identity, Runner, Spec, Unsupported, in_input_order
+from .requests import Inlets, Request, specs_of
+from ..protocol import Identity, Runner, Unsupported
 
 # %% ../../../nbs/runtimes/openvino/runner.ipynb #20985f90
 @dataclass(frozen=True, eq=False)
@@ -128,21 +128,16 @@ class OpenVinoRunner(_Described):
 
     def __init__(self, loaded: Loaded) -> None:
         super().__init__(loaded)
-        self.ports = self.model.inputs
-        self.input_specs: Sequence[Spec] = specs_of(self.ports, 'input')
+        self.inlets = Inlets(self.model.inputs)
+        self.input_specs, self.limits = self.inlets.specs, self.inlets.limits
         self.output_specs = specs_of(self.model.outputs, 'output')
         self.names = [spec.name for spec in self.output_specs]
         self.wanted = [self.names.index('logits')] if 'logits' in self.names else None
-        self.limits = limits_of(self.ports)
-        self.is_decoder = is_decoder(self.input_specs)
 
-    def prepare(self, inputs: Inputs) -> list[np.ndarray]:
-        if self.is_decoder: inputs = completed(self.input_specs, inputs)
-        values = in_input_order(inputs, [spec.name for spec in self.input_specs], 'OpenVINO')
-        return [as_declared(*given) for given in zip(values, self.input_specs, self.ports, strict=True)]
+    def prepare(self, inputs: Inputs) -> list[np.ndarray]: return self.inlets.prepare(inputs)
 
     def _run(self, prepared: list[np.ndarray], wanted: list[int] | None = None) -> list[np.ndarray]:
-        if self.is_decoder and self.has_state: self.fresh_state()
+        if self.inlets.is_decoder and self.has_state: self.fresh_state()
         try: return self.request(prepared, wanted)
         except RuntimeError as error:
             raise RuntimeError(f'OpenVINO could not run the model on the shapes {[list(array.shape) for array in prepared]}. Check the '
@@ -161,8 +156,8 @@ class OpenVinoDecoder(ExportedDecoder):
     "A language model with its cache."
     def __init__(self, runner: OpenVinoRunner) -> None:
         self.request = Request(runner.model)
-        super().__init__(runner.input_specs)
-        if not (runner.is_decoder and (self.presents or runner.has_state) and set(self.wanted) <= set(runner.names)):
+        super().__init__(runner.inlets.specs)
+        if not (runner.inlets.is_decoder and (self.presents or runner.has_state) and set(self.wanted) <= set(runner.names)):
             raise Unsupported('This OpenVINO model has no cache. Export it with `--task text-generation-with-past`.')
         self.places = [runner.names.index(name) for name in self.wanted]
 

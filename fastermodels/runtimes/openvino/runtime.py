@@ -8,12 +8,13 @@ __all__ = ['SETTINGS', 'RUNTIME', 'OpenVino']
 # %% ../../../nbs/runtimes/openvino/runtime.ipynb #76e0aa6d
 import json, sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...core.arrays import Inputs
 from ..artifacts import Manifest
-from ..protocol import Decoder, ModelFormat, NoReference, Runner, Runtime, Unsupported
+from ..protocol import Decoder, ModelFormat, NoReference, Reader, Runner, Runtime, Unsupported
 
 # %% ../../../nbs/runtimes/openvino/runtime.ipynb #571e9f95
 def _is_a(model: Any, module: str, *names: str) -> bool:
@@ -76,6 +77,10 @@ class OpenVino(Runtime):
     def bare(self, model: Any, as_float: bool) -> Runner:
         from fastermodels.runtimes.openvino.compiling import BARE
         return _runner(_graph(model, NoReference), BARE)
+
+    def reader(self, model: Any) -> Reader:
+        from fastermodels.runtimes.openvino.reader import OpenVinoReader
+        return OpenVinoReader(partial(_graph, model), model.name if isinstance(model, Path) else 'the OpenVINO model')
 
     def tracer(self, runner: Any) -> Callable[[Any], Any]:
         from fastermodels.runtimes.openvino.tracing import OpenVinoTracer

@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+export OPENVINO_TELEMETRY_OPTOUT := 1
 LOCK := constraints.txt
 SETTINGS := settings.ini setup.py pyproject.toml $(LOCK)
 PINS ?= -c $(LOCK)

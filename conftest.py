@@ -13,6 +13,8 @@ from unittest import SkipTest
 import pytest
 from fastcore.nbio import read_nb
 
+os.environ['OPENVINO_TELEMETRY_OPTOUT'] = '1'  # tests call its converter and NNCF themselves
+
 CELL_TIMEOUT = 600
 NO_GPU = 'needs a GPU'
 PROCESSES = multiprocessing.get_context('forkserver')

@@ -68,7 +68,7 @@ def _check_root(path: Path) -> None:
 
 def _advice(path: Path, cause: str) -> str:
     weights = path.with_suffix('.bin')
-    if 'opset' in cause.lower() and 'validating' not in cause:
+    if re.search(r"doesn't contain the operation|unsupported opset: \S", cause):
         return (f"'{path}' has an operator that this OpenVINO lacks. Upgrade it; or add the operator's extension to a `Core`, and pass "
                 '`(compiled, model)` from that.')
     if 'bin file' not in cause: return f"'{path}' is cut short or damaged. Save the model again."

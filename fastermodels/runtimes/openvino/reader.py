@@ -48,11 +48,11 @@ def _shapes(graph: ov.Model, arrays: Sequence[np.ndarray]) -> Shapes:
     return shapes | {port: tuple(answer.tolist()) for port, answer in zip(left, answers[-len(left):], strict=True)}
 
 # %% ../../../nbs/runtimes/openvino/reader.ipynb #d658bb77
-def _origin(node: Node, read: Sequence[Operand], shapes: Shapes) -> Origin:
+def _origin(node: Node, read: Sequence[Operand], shapes: Shapes, macs: int) -> Origin:
     if any(operand.buffers for operand in read): read = [one for one in read if one.origin is not Origin.WEIGHT or one.from_matrix]
     origin = max((operand.origin for operand in read), default=Origin.MADE)
     fills = type_of(node) == 'Broadcast' and prod(shapes[node.input_value(0)]) == 1 and 'float' in dtype_of(node)
-    return Origin.MADE if origin is Origin.WEIGHT and (fills or type_of(node) == 'ReadValue') else origin
+    return Origin.MADE if origin is Origin.WEIGHT and (macs or fills or type_of(node) == 'ReadValue') else origin
 
 def _counts(node: Node, shapes: Shapes, operands: Mapping[Port, Operand]) -> dict[str, Any]:
     "The fields of a step that say what it multiplies."
@@ -92,16 +92,17 @@ class _Walk:
 
     def _add(self, node: Node) -> None:
         name, read = type_of(node), [self.operands[port] for port in node.input_values()]
+        counts = _counts(node, self.shapes, self.operands)
         if is_constant(node) or name == 'ShapeOf':
             sources = (self.stored[node],) if node in self.stored else ()
             is_matrix = sum(size > 1 for size in self.shapes[node.output(0)]) > 1  # a bias has axes of size 1
             self.operands[node.output(0)] = Operand(Origin.WEIGHT, sources=sources, from_matrix=is_matrix)
-        elif (origin := _origin(node, read, self.shapes)) is Origin.WEIGHT:
+        elif (origin := _origin(node, read, self.shapes, counts.get('macs', 0))) is Origin.WEIGHT:
             unpacks = name == 'FakeQuantize' or (name == 'Convert' and is_packed(node.input_value(0)))
             self.operands |= dict.fromkeys(node.outputs(), Operand.derived_weight(read, unpacks))
-        else: self._add_step(node, name, read, origin)
+        else: self._add_step(node, name, read, origin, counts)
 
-    def _add_step(self, node: Node, name: str, read: Sequence[Operand], origin: Origin) -> None:
+    def _add_step(self, node: Node, name: str, read: Sequence[Operand], origin: Origin, counts: Mapping[str, Any]) -> None:
         first, result = read[0] if read else Operand(origin), node.output(0)
         is_view = name in VIEWS or (name == 'Convert' and dtype_of(result) == dtype_of(node.input_value(0)))
         made = () if is_view and first.buffers else tuple(self._buffer(port, origin) for port in node.outputs())
@@ -109,7 +110,7 @@ class _Walk:
             self.operands[port] = Operand(origin, made[place:place + 1] or first.buffers, rounded_to=_rounded_to(node, first))
         reads = tuple(dict.fromkeys(buffer for operand in read for buffer in operand.buffers))
         self.steps.append(Step(name, reads, made, layer=node.friendly_name, stored=sources_of(read), shape=self.shapes[result],
-                               dtype=dtype_of(result), **_counts(node, self.shapes, self.operands)))
+                               dtype=dtype_of(result), **counts))
         if any(one.origin is Origin.INPUT for one in read[_STEERING_FROM.get(name, len(read)):]): self.branch = self.branch or name
         if name == 'ReadValue': self.state.append(Stored(node.friendly_name, made[0].nbytes, dtype_of(result)))
         if name in ('LSTMSequence', 'GRUSequence', 'RNNSequence'): self.sequences.append(self.shapes[node.input_value(0)][1::-1])

@@ -147,27 +147,19 @@ class _OpenVinoTrace(Trace):
         self.steps, self.grids = self.walk.steps, self.walk.grids
         self.arrays: dict[Value, np.ndarray] = {value: array.copy() for value, array in zip(self.inputs, prepared, strict=True)}
 
-    def _stored(self, value: Value, array: np.ndarray) -> torch.Tensor:
-        if not (grid := self.grids.get(value)): return torch.from_numpy(array)
-        return (torch.from_numpy(array).float() / grid.scale).round_().add_(grid.zero)
-
-    def _real(self, value: Value, stored: torch.Tensor) -> np.ndarray:
-        grid = self.grids.get(value)
-        return ((stored.float() - grid.zero) * grid.scale if grid else stored).contiguous().numpy(force=True)
-
     def values(self, wanted: Collection[Value]) -> Mapping[Value, torch.Tensor]:
         if missing := tuple(sorted({*wanted, *self.walk.shapes} - {*self.arrays})):
             with refusing(_CANNOT_SPLIT): self.arrays.update(zip(missing, Request(self.tracer.tapped(missing))(self.prepared), strict=True))
-        return {value: self._stored(value, self.arrays[value]) for value in wanted}
+        return {value: torch.from_numpy(self.arrays[value]) for value in wanted}
 
     def replay(self, jobs: Sequence[Job]) -> Iterator[torch.Tensor]:
         if not jobs: return iter(())
         self.values(())
         with refusing(_CANNOT_SPLIT):
             compiled, taken = self.tracer.replaying(jobs)
-            outputs = Request(compiled)([self._real(value, job.fed[value]) if value in job.fed else self.arrays[value]
+            outputs = Request(compiled)([job.fed[value].contiguous().numpy(force=True) if value in job.fed else self.arrays[value]
                                          for job, values in zip(jobs, taken, strict=True) for value in values])
-        return (self._stored(job.wanted, output) for job, output in zip(jobs, outputs, strict=True))
+        return map(torch.from_numpy, outputs)
 
     def untouched_output(self) -> torch.Tensor | None:
         with refusing(_CANNOT_SPLIT): output, = Request(self.tracer.untouched)(self.prepared, [0])

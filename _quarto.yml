@@ -69,6 +69,7 @@ website:
               - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
               - {section: runtimes.openvino, contents: runtimes/openvino/*.ipynb}
               - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
+              - {section: runtimes.executorch, contents: runtimes/executorch/*.ipynb}
               - {section: runtimes.gguf, contents: runtimes/gguf/*.ipynb}
               - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}
               - {section: data, contents: data/*.ipynb}

@@ -58,7 +58,7 @@ def _rows(run: Pass) -> Iterator[Columns]:
 
 # %% ../nbs/eval.ipynb #e3c80374
 def predictions(
-    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
+    model: Any,                      # a model of any runtime (torch: in eval mode), its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches; labels are not needed
     device: Device = 'cpu',          # where the model is; batches are moved there
     *,
@@ -73,7 +73,7 @@ def predictions(
 
 # %% ../nbs/eval.ipynb #4ebe92c7
 def correct_vector(
-    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
+    model: Any,                      # a model of any runtime (torch: in eval mode), its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set or a list of batches, with labels
     device: Device = 'cpu',          # where the model is; batches are moved there
     *,

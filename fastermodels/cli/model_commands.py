@@ -22,11 +22,12 @@ from .task_flags import add_task_arguments, reads_own_data, task_of, task_proble
 from .views import WithViews, add_view_arguments, check_views, write_plots
 from ..core.display import Shown, Table
 from ..core.files import record_kind, write_whole
+from ..runtimes.registry import file_kinds
 
 # %% ../../nbs/cli/model_commands.ipynb #dbe88a06
 def _compare_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', model_source, metavar='REFERENCE',
-        help="a model (.onnx, .tflite, .gguf, .pt2, TorchScript, or transformers' as a folder or a Hub id), a saved evaluation, "
+        help=f"a model (a {file_kinds()} file, or transformers' as a folder or a Hub id), a saved evaluation, "
         'results from elsewhere (a table, .npy, .npz, Parquet, or what the task reads), or logs of lm-evaluation-harness')
     add(parser, 'candidates', model_source, metavar='CANDIDATE', nargs='+', help='the same, one or more')
     add_floor(parser)
@@ -169,7 +170,7 @@ class _CheckedProfile(Shown):
 
 # %% ../../nbs/cli/model_commands.ipynb #06d67f7b
 def _profile_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model_source, metavar='MODEL', help='a .onnx, .tflite, .pt2 or TorchScript file, or a folder or a Hub id')
+    add(parser, 'model', model_source, metavar='MODEL', help=f'a {file_kinds("reader")} file, or a folder or a Hub id')
     add_trust(parser)
     add(parser, '--shape', _shape, action='append', metavar='SHAPE',
         help='such as 1x3x224x224 or 1x64:int64, once for each input; if the file does not fix it')
@@ -199,7 +200,7 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
 
 # %% ../../nbs/cli/model_commands.ipynb #06d29b3f
 def _blame_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'reference', model_source, metavar='REFERENCE', help='the float model: .onnx, .pt2, TorchScript, or a folder or a Hub id')
+    add(parser, 'reference', model_source, metavar='REFERENCE', help=f'the float one: a {file_kinds("tracer")} file, a folder or a Hub id')
     add(parser, 'candidate', model_source, metavar='CANDIDATE', help='the model made from it, in the same runtime')
     add(parser, '--images', count, default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')

@@ -14,9 +14,10 @@ from typing import Any
 
 from .commands import (Command, Outcome, Written, add, count, existing, is_given, model_source, not_negative, output,
                                        overwrite_problems)
+from ..runtimes.registry import file_kinds
 
 # %% ../../nbs/cli/parity_commands.ipynb #02c9b073
-_MODEL_HELP = 'a .tflite, .onnx, .pt2 or TorchScript file'
+def _add_model(parser: ArgumentParser) -> None: add(parser, 'model', model_source, metavar='MODEL', help=f'a {file_kinds()} file')
 
 def _add_inputs(parser: ArgumentParser, what: str) -> None:
     add(parser, '--inputs', existing, metavar='FILE.npz', help=f'{what}, as input_0, input_1, … or by name; needed if a shape is open')
@@ -31,12 +32,12 @@ def _read_inputs(path: Path) -> tuple[Any, ...] | dict[str, Any]:
 _USUAL = 0.01  # a value that was typed is another object
 
 def _verify_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model_source, metavar='MODEL', help=f'what the bare reference is built from: {_MODEL_HELP}')
+    add(parser, 'model', model_source, metavar='MODEL', help=f'what the bare reference is built from: a {file_kinds("bare")} file')
     add(parser, 'compiled', existing, metavar='COMPILED', nargs='?', help='the file to check (default: MODEL, as its runtime runs it)')
     add(parser, '--tolerance', not_negative, default=_USUAL, metavar='SHARE',
         help="of each output's range (default: 0.01, or for a quantized model what its own rounding explains)")
     add(parser, '--probes', count, metavar='N', help='how many, with the ramp (default: 4, or the ramp and --inputs)')
-    parser.add_argument('--accelerator', '--provider', metavar='NAME', help="LiteRT's cpu, gpu or npu, an ONNX provider, or a torch device")
+    parser.add_argument('--accelerator', '--provider', metavar='NAME', help="as the runtime names it: cpu, gpu, a provider, a delegate")
     _add_inputs(parser, 'a probe of your own')
 
 def _verify(args: Namespace) -> Outcome:
@@ -68,7 +69,7 @@ def _run_options(args: Namespace) -> dict[str, Any]:
 
 # %% ../../nbs/cli/parity_commands.ipynb #cc37e223
 def _write_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
+    _add_model(parser)
     add(parser, 'golden', output, metavar='FILE.npz', help='the golden file to write')
     _add_run(parser)
     parser.add_argument('--no-bare', action='store_true', help='keep the outputs of the optimised runtime, not of the bare reference')
@@ -95,7 +96,7 @@ def _check_options(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ('golden', 'reference', 'tolerance', 'skip_verification')} | _run_options(args)
 
 def _check_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
+    _add_model(parser)
     _add_check(parser)
 
 def _check_problems(args: Namespace) -> Iterator[str]:
@@ -115,7 +116,7 @@ def _prefix(text: str) -> str:
     return text
 
 def _emit_arguments(parser: ArgumentParser) -> None:
-    add(parser, 'model', model_source, metavar='MODEL', help=_MODEL_HELP)
+    _add_model(parser)
     add(parser, 'folder', lambda text: Path(text).expanduser(), metavar='FOLDER', help='a new folder for the .c and the .h')
     _add_check(parser)
     add(parser, '--prefix', _prefix, default='aot', metavar='NAME', help='of the files and of every C name (default: aot)')

@@ -35,7 +35,7 @@ if TYPE_CHECKING: from fastermodels.data.items import Items
 
 # %% ../../nbs/comparing/running.ipynb #1c28ed24
 def evaluate(
-    model: Any,                      # a torch model in eval mode, an ONNX or a LiteRT model, its file, or a function on a batch
+    model: Any,                      # a model of any runtime (torch: in eval mode), its file, or a function on a batch
     dl: Any,                         # a dataloader, a data set, a list of batches or of texts; labels are optional
     *,
     task: Any = None,                # what is scored, as in `compare`
@@ -165,7 +165,7 @@ def compare(
     on_error: Literal['raise', 'record'] = 'raise',  # 'record': a candidate that cannot be scored fails alone
     latency: bool = False,           # also time each model on one item
     outputs: Outputs = 'auto',       # for KL: 'logits' or 'probabilities', or a dict of those by name (and 'reference')
-    device: Any = 'cpu',             # where the models are; int8 and ONNX models that cannot run there use the CPU
+    device: Any = 'cpu',             # where the models are; one that cannot run there uses the CPU
     classes: Classes = None,         # the models' class names in order, or 'as_is' if the labels already are their indices
     threshold: float | None = None,  # for one output per item: the raw value above which it means class 1
     early_stop: bool = False,        # drop each candidate once its verdict is certain

@@ -23,7 +23,7 @@ from ..results.evaluation import Evaluation, load_evaluation
 from ..results.loading import Reading, reads_own_files
 from ..results.pairing import match_ids, pair
 from ..runtimes.artifacts import is_artifact
-from ..runtimes.registry import is_model_file, is_path, name_of
+from ..runtimes.registry import file_kinds, is_model_file, is_path, name_of
 from ..scoring.settings import REFERENCE, Settings, Side, naming
 from ..tasks.metric import Metric
 from ..tasks.protocol import Task
@@ -61,8 +61,8 @@ def is_saved(side: Any) -> bool:
 def _load(path: Any, reading: Reading) -> Evaluation:
     is_other = Path(path).expanduser().is_file() and not record_kind(path) and not reads_own_files(reading.task)
     if is_other and not is_results_file(path, reading.metric):
-        raise ValueError(f"'{path}' is no kind of file that can be read. Pass a model (a whole `.onnx`, `.tflite`, `.gguf`, `.pt2` or "
-                         f"TorchScript file, or an artifact's folder), a saved evaluation, a table of ids and predictions or scores "
+        raise ValueError(f"'{path}' is no kind of file that can be read. Pass a model (a whole {file_kinds()} "
+                         f"file, or an artifact's folder), a saved evaluation, a table of ids and predictions or scores "
                          f'({TABLE_FORMS}), `.npy`, `.npz`, Parquet, or logs of lm-evaluation-harness. In Python, any other model can be '
                          'passed as a function on a batch.')
     return load_evaluation(path, reading)

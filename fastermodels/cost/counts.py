@@ -18,7 +18,7 @@ from ..core.messages import warn
 from .layers import live_bytes
 from ..data.batches import as_inputs, count_images
 from ..graphs.forward import Declared, ForwardPass, Refusal, RefusedValue, Stored
-from ..runtimes.registry import Reader, as_runner, reader_for, runtime_for
+from ..runtimes.registry import Reader, as_runner, decoder_for, reader_for
 
 # %% ../../nbs/cost/counts.ipynb #440e990a
 def known_weights(weights: Sequence[Stored]) -> Sequence[Stored]:
@@ -29,7 +29,7 @@ def known_weights(weights: Sequence[Stored]) -> Sequence[Stored]:
     return weights
 
 def params(
-    model: Any,  # a torch model of any kind, an ONNX or a LiteRT model, or its file
+    model: Any,  # a model of any runtime, or its file
 ) -> int:
     "The number of distinct weights that `model` holds, packed int8 weights included."
     return sum(weight.params for weight in known_weights(reader_for(model).weights))
@@ -121,6 +121,7 @@ def _notes(forward: ForwardPass, batch: int) -> dict[str, str]:
     if any(step.simulated for step in forward.steps):
         notes['peak_activation_bytes'] = ('Its graph simulates quantization, so its peak bytes include float tensors that a runtime may '
                                           'fuse away.')
+    if forward.arena: notes['peak_activation_bytes'] = f"{notes.get('peak_activation_bytes', '')} {forward.arena.note}".strip()
     return notes
 
 # %% ../../nbs/cost/counts.ipynb #28e063a4
@@ -158,6 +159,5 @@ def costs_of(model: Any, sample: Inputs, batch: int = 1, wanted: Collection[str]
     if 'bits_per_weight' in wanted and 'weight_bytes' in found: found['weight_bytes'] += getattr(reader, 'scale_bytes', 0)
     if 'cache_bytes_per_token' in wanted:
         with _unless_refused(found, Exception, 'cache_bytes_per_token'):  # the caller's model may raise anything
-            runner = as_runner(model)
-            found['cache_bytes_per_token'] = runtime_for(runner.model).decoder(runner).bytes_per_token()
+            found['cache_bytes_per_token'] = decoder_for(as_runner(model)).bytes_per_token()
     return found | {'missing': {cost: why for cost, why in found['missing'].items() if cost in wanted}}

@@ -52,6 +52,7 @@ def _notes(forward: ForwardPass, simulated: float) -> Iterator[str]:
                'graph is counted as written, float tensors included; a runtime may fuse it into integer kernels.')
     if forward.batch > 1: yield f'The model takes exactly {forward.batch} images, so its pass was divided by that.'
     if forward.branch: yield f"The path can depend on the input (through '{forward.branch}'). These figures are for the sample's."
+    if forward.arena: yield forward.arena.note
 
 # %% ../../nbs/cost/profiling.ipynb #de1d5bc2
 def _shape(shape: Sequence[int] | None) -> str: return '' if shape is None else 'x'.join(map(str, shape)) or 'scalar'
@@ -82,6 +83,7 @@ class Profile(Shown):
     peak_tensors: tuple[LiveTensor, ...]
     layers: tuple[Layer, ...]
     _forward: ForwardPass
+    arena_bytes: int | None = None
 
     def residency(self) -> dict[str, Any]:
         "The memory plan: the arenas, and the offset and the lifetime of every tensor, ready for JSON."
@@ -102,9 +104,13 @@ class Profile(Shown):
     def _tables(self) -> list[Table]:
         totals = [f'{self.params:,}', f'{self.weight_bytes:,}', percent(self.sparsity), f'{self.macs:,}', f'{self.attention_macs:,}',
                   f'{self.peak_activation_bytes:,}']
+        header = ['params', 'weight bytes', 'zeros %', 'MACs', 'attention MACs', 'peak bytes']
+        if self.arena_bytes is not None:
+            header.append('planned arena')
+            totals.append(f'{self.arena_bytes:,}')
         peak = [[tensor.name, _shape(tensor.shape), tensor.dtype, f'{tensor.nbytes:,}'] for tensor in self.peak_tensors]
-        return [Table(['params', 'weight bytes', 'zeros %', 'MACs', 'attention MACs', 'peak bytes'], [totals],
-                      f'{self._forward.model_name}, for one image', list(_notes(self._forward, self.simulated)), text_columns=0),
+        return [Table(header, [totals], f'{self._forward.model_name}, for one image', list(_notes(self._forward, self.simulated)),
+                      text_columns=0),
                 Table(['made by', 'shape', 'dtype', 'bytes'], peak, f'Live at the peak, in {self.peak_layer}', text_columns=3),
                 _layer_table(self.layers)]
 
@@ -122,11 +128,12 @@ def profile_of(forward: ForwardPass, strict: bool = True) -> Profile:
         params=params, weight_bytes=sum(layer.weight_bytes for layer in layers), sparsity=zeros / (params or 1),
         macs=macs, attention_macs=sum(step.attention_macs for step in forward.steps), precision=_precision(forward),
         simulated=sum(step.macs for step in forward.steps if step.simulated) / (macs or 1), layers=layers, _forward=forward,
-        peak_activation_bytes=peak, peak_layer=row_names(forward)[at] or forward.steps[at].name, peak_tensors=_live_at(forward, at))
+        peak_activation_bytes=peak, peak_layer=row_names(forward)[at] or forward.steps[at].name, peak_tensors=_live_at(forward, at),
+        arena_bytes=forward.arena.nbytes if forward.arena else None)
 
 # %% ../../nbs/cost/profiling.ipynb #5d17bb65
 def profile(
-    model: Any,           # a torch model in eval mode, an ONNX or a LiteRT model, or its file
+    model: Any,           # a model of any runtime or its file; a torch model in eval mode
     sample: Any = None,   # a batch, of which the first image is used; not needed for an export that fixes the image size
     *,
     strict: bool = True,  # refuse a model whose path depends on the values of its input

@@ -106,10 +106,10 @@ def _open(name: Any, model: Any, device: torch.device) -> Runner:
         raise kind(f'{name!r}: {error}') from error
 
 def latency(
-    models: Mapping[str, Any],  # by name: torch models in eval mode, ONNX or LiteRT models, their files, or functions
+    models: Mapping[str, Any],  # by name: models of any runtime (torch: in eval mode), their files, or functions
     sample: Any,                # the batch to time them on, whole
     *,
-    device: Device = 'cpu',     # where the models are; int8 and ONNX models that cannot run there use the CPU
+    device: Device = 'cpu',     # where the models are; one that cannot run there uses the CPU
     rounds: int = 30,           # more rounds give a narrower interval
 ) -> Latency:
     "How long each model takes on `sample`, and its speed-up over the first."

@@ -16,7 +16,7 @@ from ..core.arrays import Inputs, is_array, map_arrays, to_numpy
 from .stopwatch import Stopwatch, turns
 from .timings import Timing, rate_of
 from ..runtimes.protocol import Decoder, Runner, Unsupported
-from ..runtimes.registry import runtime_for
+from ..runtimes.registry import decoder_for
 
 # %% ../../nbs/cost/token_rates.ipynb #08dffec5
 GENERATED = 16
@@ -38,7 +38,7 @@ class _TokenWatch:
         self.prompt = len(self.ids) - min(GENERATED, len(self.ids) // 2)
         self.decoder: Decoder | None
         try:
-            self.decoder = runtime_for(runner.model).decoder(runner)
+            self.decoder = decoder_for(runner)
             self.round()  # to warm up
             self.note = self.decoder.note
         except Unsupported as refusal:

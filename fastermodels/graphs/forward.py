@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MOST_STEPS', 'T', 'Weight', 'Refusal', 'RefusedValue', 'RefusedKind', 'checking', 'Buffer', 'Stored', 'Step',
-           'link_steps', 'build_graph', 'Declared', 'RunError', 'ForwardPass', 'numbered', 'Origin', 'Operand',
+           'link_steps', 'build_graph', 'Declared', 'Arena', 'RunError', 'ForwardPass', 'numbered', 'Origin', 'Operand',
            'sources_of', 'Product', 'count_products', 'einsum_products', 'graph_per_image', 'same_leading_axes']
 
 # %% ../../nbs/graphs/forward.ipynb #be13f624
@@ -106,6 +106,11 @@ class Declared(NamedTuple):
     shape: tuple[int | None, ...]
     dtype: str
 
+class Arena(NamedTuple):
+    "The memory that a runtime itself has planned for the activations."
+    nbytes: int
+    note: str  # a sentence on what that covers
+
 class RunError(ValueError):
     "The model raised an error while it was being recorded."
 
@@ -120,7 +125,7 @@ class ForwardPass:
     time_first: bool = False        # a layer takes the input's first axis for time
     batch: int = 1                  # the fixed batch size at which it had to be recorded
     sequences: Sequence[tuple[int, ...]] = ()  # the time steps and the batch size that each recurrent or attention layer got
-
+    arena: Arena | None = None
     @cached_property
     def steps(self) -> list[Step]: return [node.meta['step'] for node in self.graph.nodes]
 

@@ -94,7 +94,7 @@ class FasterModel(torch.nn.Module, Wrapper):
 
     def __init__(
         self,
-        model: Any,          # a torch model in eval mode, an ONNX, a LiteRT or a GGUF model, or its file, folder or Hub id
+        model: Any,          # a model of any runtime (torch: in eval mode), or its file, folder or Hub id
         sample: Any = None,  # a batch of its inputs, by default from the comparison; ids and masks go into the stored probe
         *,
         class_names: Sequence[str] | None = None,  # in the order of its head; by default those of the comparison that it is saved with

@@ -284,15 +284,18 @@ class ModelFormat:
     is_copy: bool = False   # whether the model that it loads has the fingerprint of the one that was saved
 
 # %% ../../nbs/runtimes/protocol.ipynb #8e8fb0ae
-class Unsupported(TypeError): "The model's runtime cannot do this."
+class Unsupported(TypeError):
+    "The model's runtime cannot do this."
+    member: str | None = None  # of `Runtime`, if the registry is to name the runtimes that have it
+
 class NoReference(Unsupported): "The model is only a backend."
 class UnknownAccelerator(ValueError): "A name that the runtime has never heard of."
 
 _REFUSALS = {
-    'reader': 'The cost of this {} cannot be read. Pass an nn.Module, an ExportedProgram, an ONNX session, a LiteRT model, or the path '
-              'of a model file.',
-    'tracer': 'The layers of this {} cannot be looked into. Pass a torch or an ONNX model.',
-    'decoder': 'This {} cannot be run with a cache. Pass a transformers model, an ONNX decoder with its cache inputs, or a GGUF file.',
+    'open': 'This {} cannot be run as a model.',
+    'reader': 'The cost of this {} cannot be read.',
+    'tracer': 'The layers of this {} cannot be looked into.',
+    'decoder': 'This {} cannot be run with a cache.',
     'bare': 'No reference can be built from this {}.',
     'save': 'This {} cannot be saved as an artifact. Pass the model that it was made from.'}
 
@@ -329,11 +332,15 @@ class Runtime(ABC):
     def requantized(self, runner: Any) -> list[str]: return []
 
     def kind_of(self, model: Any) -> str: return f'{self.name} {self.noun}'
+    def file_kinds(self) -> Sequence[str]: return self.suffixes[:1]
+    def offers(self, member: str) -> bool: return getattr(type(self), member) is not getattr(Runtime, member)
 
     def lacks(self, member: str, model: Any) -> Unsupported:
         "The error for one of the optional members."
-        error = NoReference if member == 'bare' else Unsupported
-        return error(_REFUSALS[member].format(self.kind_of(model)))
+        kind = NoReference if member == 'bare' else Unsupported
+        error = kind(_REFUSALS[member].format(self.kind_of(model)))
+        error.member = member
+        return error
 
 # %% ../../nbs/runtimes/protocol.ipynb #b557d295
 class Wrapper:

@@ -65,6 +65,8 @@ class _Opening(Runtime):
     name = 'torch'
     suffixes = ('.pt', '.pt2', '.pth', '.ts', '.bin', '.ckpt', '.pkl', '.safetensors')
 
+    def file_kinds(self) -> tuple[str, ...]: return '.pt2', 'TorchScript'
+
     def claims(self, model: Any) -> bool:
         if isinstance(model, Path): return model.is_file() and torch_format(model) is not None
         if isinstance(model, bytes): return model.startswith(b'PK') and torch_format(model) is not None
@@ -163,8 +165,7 @@ class Functions(Runtime):
     def open(self, model: Any, device: Any) -> Runner:
         from fastermodels.runtimes.pytorch.runner import FunctionRunner
         if callable(model) and not isinstance(model, type): return FunctionRunner(model, device)
-        raise TypeError(f'This {type(model).__name__} cannot be run as a model. Pass an nn.Module, an ExportedProgram, an ONNX session, a '
-                        'LiteRT model, the path of a model file, or a function from a batch to its outputs.')
+        raise self.lacks('open', model)
 
     def lacks(self, member: str, model: Any) -> Unsupported:
         if member == 'save': return Unsupported('A function cannot be saved. Pass the model itself, or its file.')

@@ -15,7 +15,7 @@ import torch
 from ...core.arrays import Inputs
 from .files import XNNPACK
 from .inputs import batch_limits, in_order, inputs_of, names_of, spec_of
-from .loading import Program, bindings
+from .loading import Program, thread_count
 from .operations import Value
 from ..protocol import Identity, Runner, plain_outputs
 
@@ -54,7 +54,7 @@ class ProgramRunner(Runner):
 
     def runtime(self) -> tuple[str, int | None]:
         delegates = ['XNNPACK' if name == XNNPACK else name for name in dict.fromkeys(self.model.file.delegates)]
-        return f"ExecuTorch {_VERSION} ({', '.join(delegates) or 'portable'})", bindings._threadpool_get_thread_count()
+        return f"ExecuTorch {_VERSION} ({', '.join(delegates) or 'portable'})", thread_count()
 
     def unused(self, accelerator: str) -> str | None:
         wanted = accelerator.lower().removesuffix('backend')

@@ -42,6 +42,8 @@ website:
           - guide/repair.ipynb
           - guide/profiling.ipynb
           - guide/large_runs.ipynb
+          - guide/runtimes.ipynb
+          - guide/executorch.ipynb
           - guide/backends.ipynb
           - guide/microcontroller.ipynb
           - guide/allowlist.ipynb

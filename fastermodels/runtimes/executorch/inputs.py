@@ -48,8 +48,8 @@ def names_of(method: Method, end: str) -> list[str]:
 
 # %% ../../../nbs/runtimes/executorch/inputs.ipynb #05dc25b7
 def _cast(array: np.ndarray, dtype: str, name: str) -> torch.Tensor:
-    if array.dtype.kind == 'f' and 'float' in dtype: return torch.from_numpy(array.copy()).to(getattr(torch, dtype))
-    if array.dtype.kind in 'biu' and 'float' not in dtype and np.array_equal(cast := array.astype(dtype), array):
+    if array.dtype.kind == 'f' and 'float' in dtype: return torch.from_numpy(np.require(array, requirements='CAW')).to(getattr(torch, dtype))
+    if array.dtype.kind in 'biu' and 'float' not in dtype and np.array_equal(cast := array.astype(dtype, order='C'), array):
         return torch.from_numpy(cast)
     raise ValueError(f"The ExecuTorch input '{name}' takes {dtype}, but the batch holds {array.dtype}. Give the dataloader the "
                      'preprocessing that the model was exported with.')
@@ -74,10 +74,11 @@ class Input(NamedTuple):
                          f"Check the size of its items.{hint if is_within else ''}")
 
     def fed(self, given: Any) -> torch.Tensor:
-        "A copy of `given` as the method takes it."
+        "`given` as the method takes it."
         array = to_numpy(given)
         self.check(array.shape)
         in_memory = _cast(array, self.value.dtype, self.spec.name).permute(self.value.order).contiguous()
+        if self.value.place is None: in_memory = in_memory.clone()
         return in_memory.permute(np.argsort(self.value.order).tolist())
 
 def inputs_of(method: Method) -> list[Input]:

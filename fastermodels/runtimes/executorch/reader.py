@@ -22,7 +22,7 @@ from .inputs import Input, batch_limits, in_order, inputs_of
 from .operations import Method, Operation, Value, tensors_in
 from .unpacking import reading
 from .weights import role_of, stored_tensors
-from .xnnpack import VIEW, all_operations
+from .xnnpack import VIEW, all_operations, xnnpack_scale_bytes
 from ..protocol import Unsupported
 
 # %% ../../../nbs/runtimes/executorch/reader.ipynb #4475d464
@@ -135,6 +135,13 @@ class ProgramReader:
 
     @cached_property
     def weights(self) -> list[Stored]: return [one for one in dict.fromkeys(self._stored.values()) if one.params or one.unknown]
+
+    @property
+    def scale_bytes(self) -> int:
+        "Of the scales and the zero points that are stored with its weights."
+        calls = [one for one in self.operations if one.short_name.startswith(('dequantize_', 'embedding_byte'))]
+        scales = {value for one in calls for value in tensors_in(one.args[1:3]) if value.data is not None}
+        return sum(value.nbytes for value in scales) + xnnpack_scale_bytes(self.method.file)
 
     def declared(self) -> list[Declared]: return [Declared(one.spec.shape or (), one.spec.dtype) for one in self.inputs]
 

@@ -113,9 +113,8 @@ def _arena(method: Method, batch: int) -> Arena:
     if method.file.delegates: note += ' That leaves out the tensors inside a delegate, which has a workspace of its own.'
     return Arena(method.file.arena_bytes, note)
 
-# %% ../../../nbs/runtimes/executorch/reader.ipynb #9d3f652c
-class ProgramReader:
-    "Reads a `.pte` file."
+# %% ../../../nbs/runtimes/executorch/reader.ipynb #cbbfa3c8
+class _Weights:
     refusals = Refusal
 
     def __init__(self, file: PteFile, name: str) -> None:
@@ -143,6 +142,9 @@ class ProgramReader:
         scales = {value for one in calls for value in tensors_in(one.args[1:3]) if value.data is not None}
         return sum(value.nbytes for value in scales) + xnnpack_scale_bytes(self.method.file)
 
+# %% ../../../nbs/runtimes/executorch/reader.ipynb #be4476e5
+class ProgramReader(_Weights):
+    "Reads a `.pte` file."
     def declared(self) -> list[Declared]: return [Declared(one.spec.shape or (), one.spec.dtype) for one in self.inputs]
 
     def _check(self, image: Inputs) -> None:

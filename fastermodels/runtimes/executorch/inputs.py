@@ -48,7 +48,8 @@ def names_of(method: Method, end: str) -> list[str]:
 
 # %% ../../../nbs/runtimes/executorch/inputs.ipynb #05dc25b7
 def _cast(array: np.ndarray, dtype: str, name: str) -> torch.Tensor:
-    if array.dtype.kind == 'f' and 'float' in dtype: return torch.from_numpy(np.require(array, requirements='CAW')).to(getattr(torch, dtype))
+    if array.dtype.kind == 'f' and 'float' in dtype:
+        return torch.from_numpy(np.require(array, requirements=['C', 'A', 'W'])).to(getattr(torch, dtype))
     if array.dtype.kind in 'biu' and 'float' not in dtype and np.array_equal(cast := array.astype(dtype, order='C'), array):
         return torch.from_numpy(cast)
     raise ValueError(f"The ExecuTorch input '{name}' takes {dtype}, but the batch holds {array.dtype}. Give the dataloader the "

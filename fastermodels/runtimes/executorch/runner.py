@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ProgramRunner']
 
-# %% ../../../nbs/runtimes/executorch/runner.ipynb #0cfdfc0d
+# %% ../../../nbs/runtimes/executorch/runner.ipynb #be0bfff0
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
@@ -16,12 +16,21 @@ from ...core.arrays import Inputs
 from .files import XNNPACK
 from .inputs import batch_limits, in_order, inputs_of, names_of, spec_of
 from .loading import Program, thread_count
-from .operations import Value
-from ..protocol import Identity, Runner, plain_outputs
+from .operations import Method, Value
+from ..protocol import Identity, Runner, Spec, plain_outputs
 
-# %% ../../../nbs/runtimes/executorch/runner.ipynb #78d52f9d
+# %% ../../../nbs/runtimes/executorch/runner.ipynb #1de9854d
 _VERSION = version('executorch')
 
+def _described(method: Method) -> str:
+    delegates = ['XNNPACK' if name == XNNPACK else name for name in dict.fromkeys(method.file.delegates)]
+    return f"ExecuTorch {_VERSION} ({', '.join(delegates) or 'portable'})"
+
+def _output_specs(method: Method) -> list[Spec]:
+    outputs = zip(names_of(method, 'output'), method.outputs, strict=True)
+    return [spec_of(name, one, range(len(one.shape)) if one.is_bounded else ()) for name, one in outputs if isinstance(one, Value)]
+
+# %% ../../../nbs/runtimes/executorch/runner.ipynb #12622be5
 class ProgramRunner(Runner):
     "An ExecuTorch program."
     lists_outputs = True
@@ -32,9 +41,7 @@ class ProgramRunner(Runner):
         self.inputs = inputs_of(program.method)
         self.input_specs = [one.spec for one in self.inputs]
         self.limits = batch_limits(self.inputs)
-        outputs = zip(names_of(program.method, 'output'), program.method.outputs, strict=True)
-        self.output_specs = [spec_of(name, one, range(len(one.shape)) if one.is_bounded else ()) for name, one in outputs
-                             if isinstance(one, Value)]
+        self.output_specs = _output_specs(program.method)
         self.names = [spec.name for spec in self.output_specs]
 
     def prepare(self, inputs: Inputs) -> list[Any]:
@@ -51,10 +58,7 @@ class ProgramRunner(Runner):
 
     def raw(self, arrays: Sequence[Any]) -> list[Any]: return plain_outputs(self.run_all(self.prepare(tuple(arrays))))
     def identify(self) -> Identity: return Identity(self.model.file.fingerprint)
-
-    def runtime(self) -> tuple[str, int | None]:
-        delegates = ['XNNPACK' if name == XNNPACK else name for name in dict.fromkeys(self.model.file.delegates)]
-        return f"ExecuTorch {_VERSION} ({', '.join(delegates) or 'portable'})", thread_count()
+    def runtime(self) -> tuple[str, int | None]: return _described(self.model.method), thread_count()
 
     def unused(self, accelerator: str) -> str | None:
         wanted = accelerator.lower().removesuffix('backend')

@@ -45,6 +45,7 @@ website:
           - guide/runtimes.ipynb
           - guide/executorch.ipynb
           - guide/backends.ipynb
+          - guide/openvino.ipynb
           - guide/microcontroller.ipynb
           - guide/allowlist.ipynb
           - guide/publishing.ipynb

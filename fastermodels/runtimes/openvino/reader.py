@@ -65,10 +65,16 @@ def _counts(node: Node, shapes: Shapes, operands: Mapping[Port, Operand]) -> dic
     reads_matrix = any(operands[port].origin is Origin.WEIGHT and operands[port].from_matrix for port in node.input_values())
     return {'uncounted': any(map(has_product, (node, *inside))) or (reads_matrix and not is_standard(node))}
 
+def _is_unpacked(port: Port) -> bool:
+    "Whether `port` is a step on the way from integers to real values, as in a graph that was read from ONNX."
+    if type_of(port.node) == 'Subtract': return _is_unpacked(port.node.input_value(0))
+    return type_of(port.node) == 'Convert' and is_packed(port.node.input_value(0))
+
 def _rounded_to(node: Node, first: Operand) -> str:
     "The integers that the result of `node` stands for, if it does."
     if type_of(node) == 'FakeQuantize': return f"int{(node.get_attributes()['levels'] - 1).bit_length()}"
-    keeps_values = type_of(node) in (*VIEWS, 'Transpose', 'MaxPool', 'Concat', 'Split', 'VariadicSplit', 'Slice', 'StridedSlice')
+    if type_of(node) in ('Subtract', 'Multiply') and _is_unpacked(node.input_value(0)): return first.rounded_to
+    keeps_values = type_of(node) in (*VIEWS, 'Convert', 'Transpose', 'MaxPool', 'Concat', 'Split', 'VariadicSplit', 'Slice', 'StridedSlice')
     return first.rounded_to if keeps_values else ''
 
 # %% ../../../nbs/runtimes/openvino/reader.ipynb #81d516bc
@@ -98,7 +104,7 @@ class _Walk:
             is_matrix = sum(size > 1 for size in self.shapes[node.output(0)]) > 1  # a bias has axes of size 1
             self.operands[node.output(0)] = Operand(Origin.WEIGHT, sources=sources, from_matrix=is_matrix)
         elif (origin := _origin(node, read, self.shapes, counts.get('macs', 0))) is Origin.WEIGHT:
-            unpacks = name == 'FakeQuantize' or (name == 'Convert' and is_packed(node.input_value(0)))
+            unpacks = name == 'FakeQuantize' or _is_unpacked(node.output(0))
             self.operands |= dict.fromkeys(node.outputs(), Operand.derived_weight(read, unpacks))
         else: self._add_step(node, name, read, origin, counts)
 

@@ -25,6 +25,7 @@ from ..likeness import answers_alike
 from .compiling import (Precision, compile_graph, devices_of, is_among, note_on, precision_of, property_of,
                                                       settings_of)
 from .graph import cause_of, core, dtype_of, fingerprint_of, is_constant, ov, read_graph, type_of
+from .operators import is_packed
 from .requests import Inlets, Request, specs_of
 from ..protocol import Identity, Runner, Unsupported
 
@@ -89,9 +90,7 @@ def _own_floats(loaded: Loaded) -> str:
         ports = [node.output(0) for node in products] or ports
     return mode([dtype for port in ports if 'float' in (dtype := dtype_of(port))] or ['float32'])
 
-def _rounds(node: Any) -> bool:
-    return type_of(node) == 'FakeQuantize' or (is_constant(node) and node.get_element_type().bitwidth <= 8 and len(node.shape) > 1
-                                               and dtype_of(node) != 'bool')
+def _rounds(node: Any) -> bool: return type_of(node) == 'FakeQuantize' or (is_constant(node) and is_packed(node.output(0)))
 
 # %% ../../../nbs/runtimes/openvino/runner.ipynb #a59d06eb
 class _Described(Runner):

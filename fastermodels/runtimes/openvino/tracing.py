@@ -81,7 +81,7 @@ class _Walk:
         read, made = (tuple(self.numbers[port] for port in side) for side in (node.input_values(), node.outputs()))
         self.dependencies.add(read, made)
         slots = [slot for slot, value in enumerate(read) if value in self._activations]
-        if not slots or type_of(node) in ('Result', 'Assign'): return
+        if not slots or type_of(node) == 'Result': return
         if type_of(node) == 'ShapeOf': return self.shapes.extend(made)
         self._activations.update(made)
         step = _step(node, _kind(node, slots), tuple(read[slot] for slot in slots), made)
@@ -111,12 +111,20 @@ def _side_by_side(parts: Sequence[ov.Model]) -> ov.Model:
     return whole
 
 # %% ../../../nbs/runtimes/openvino/tracing.ipynb #f6ec088b
+def _from_first_state(graph: ov.Model) -> ov.Model:
+    "A copy of `graph` that keeps no state, and always starts from its first."
+    copy = graph.clone()
+    for node in (node for node in copy.get_ops() if type_of(node) == 'ReadValue'):
+        first = node.input_value(0) if node.inputs() else ops.constant(np.zeros(tuple(node.shape)), node.get_element_type()).output(0)
+        for reader in node.output(0).target_inputs: reader.replace_source_output(first)
+    return ov.Model(copy.get_results(), copy.get_parameters())
+
 _CANNOT_SPLIT = 'The OpenVINO model could not be run in parts. Check that the batch is preprocessed as the model expects.'
 
 class OpenVinoTracer:
     "Makes the trace of `graph` for each batch. It is the graph of `loaded`."
     def __init__(self, graph: ov.Model, loaded: Loaded) -> None:
-        self.graph = graph.clone()
+        self.graph = _from_first_state(graph)
         self.untouched = loaded.compiled
         self.walk = _Walk(self.graph)
         self._tapped: dict[Any, ov.CompiledModel] = {}
@@ -128,7 +136,7 @@ class OpenVinoTracer:
         "The model with these `values` as its outputs."
         if values not in self._tapped:
             results = [ops.result(self.walk.ports[value]) for value in values]
-            self._tapped[values] = compile_graph(ov.Model(results, self.graph.get_sinks(), self.graph.get_parameters()), FLOAT32)
+            self._tapped[values] = compile_graph(ov.Model(results, self.graph.get_parameters()), FLOAT32)
         return self._tapped[values]
 
     def replaying(self, jobs: Sequence[Job]) -> tuple[ov.CompiledModel, list[list[Any]]]:

@@ -19,7 +19,7 @@ from ...graphs.forward import (Buffer, Declared, ForwardPass, Operand, Origin, R
 from .compiling import FLOAT32, compile_graph
 from .graph import Node, Port, all_nodes, bodies_of, dtype_of, is_constant, ops, ov, refusing, type_of
 from .operators import RULES, VIEWS, has_product, is_packed, is_standard
-from .requests import Inlets, Request
+from .requests import Inlets, Request, resize
 from .weights import Constants
 
 # %% ../../../nbs/runtimes/openvino/reader.ipynb #6c9ff3db
@@ -40,7 +40,7 @@ def _shapes(graph: ov.Model, arrays: Sequence[np.ndarray]) -> Shapes:
     "The shape at every port of `graph` for these inputs."
     sized = graph.clone()
     copies = _copies(graph, sized)
-    sized.reshape({place: list(array.shape) for place, array in enumerate(arrays)})
+    resize(sized, arrays)
     shapes = {port: tuple(copy.shape) for port, copy in copies.items() if copy.partial_shape.is_static}
     if not (left := [port for port in copies if port not in shapes and type_of(port.node) not in ('Result', 'Assign')]): return shapes
     results = [*sized.get_results(), *(ops.result(ops.shape_of(copies[port])) for port in left)]
@@ -146,7 +146,7 @@ class OpenVinoReader:
 
     def forward(self, image: Inputs) -> ForwardPass:
         graph = self._graph
-        with checking(), refusing(f'{self.name} does not take the first image of `sample`. Check its shape.'):
+        with checking(), refusing(f'OpenVINO could not run {self.name} on the first image of `sample`.'):
             inlets = Inlets(graph.inputs)
             batch = inlets.limits.least
             shapes = _shapes(graph, inlets.prepare(take_rows(image, np.zeros(batch, int), 1)))

@@ -20,14 +20,14 @@ import torch
 
 from ...core.arrays import Inputs
 from ...core.messages import warn
-from ..caches import ExportedDecoder, decoder_feed, is_decoder
+from ..caches import ExportedDecoder
 from ..likeness import answers_alike
 from .compiling import (Precision, compile_graph, devices_of, is_among, note_on, precision_of, property_of,
                                                       settings_of)
 from .graph import cause_of, core, dtype_of, fingerprint_of, is_constant, ov, read_graph, type_of
 from .operators import is_packed
 from .requests import Inlets, Request, specs_of
-from ..protocol import Identity, Runner, Unsupported
+from ..protocol import Identity, Runner, Spec, Unsupported
 
 # %% ../../../nbs/runtimes/openvino/runner.ipynb #20985f90
 @dataclass(frozen=True, eq=False)
@@ -38,22 +38,27 @@ class Loaded:
     path: Path | None = None
 
     @cached_property
+    def inlets(self) -> Inlets: return Inlets(self.compiled.inputs, self.graph)
+    @cached_property
     def precision(self) -> Precision | None: return precision_of(self.compiled)
     @cached_property
     def fingerprint(self) -> str | None: return None if self.graph is None else fingerprint_of(self.graph)
 
 # %% ../../../nbs/runtimes/openvino/runner.ipynb #f01ceab1
+def _long_enough(spec: Spec) -> Spec:
+    "A row of floats of any length is a sound, which a model shrinks by hundreds."
+    return spec._replace(shape=(spec.shape[0], 4000)) if spec.shape and spec.shape[1:] == (None,) and 'float' in spec.dtype else spec
+
 def _is_source(graph: ov.Model, compiled: ov.CompiledModel) -> bool | None:
-    specs = specs_of(compiled.inputs, 'input')
-    if [spec[1:] for spec in specs] != [spec[1:] for spec in specs_of(graph.inputs, 'input')]: return False
+    inlets = Inlets(graph.inputs, graph)
+    if [spec[1:] for spec in inlets.specs] != [spec[1:] for spec in specs_of(compiled.inputs, 'input')]: return False
     settings, device = settings_of(compiled), devices_of(compiled)[0]
     if threads := property_of(compiled, 'INFERENCE_NUM_THREADS'): settings['INFERENCE_NUM_THREADS'] = str(threads)
     twin = compile_graph(graph, settings, device)
     def fresh(model: ov.CompiledModel, arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
-        if not is_decoder(specs): return Request(model)(arrays)
-        ids = arrays[[spec.name for spec in specs].index('input_ids')]
-        return Request(model)(list(decoder_feed(specs, ids).values()))
-    return answers_alike(partial(fresh, compiled), partial(fresh, twin), specs, slack=1e-6)
+        return Request(model)(inlets.prepare({spec.name: array for spec, array in zip(probed, arrays, strict=True)}))
+    probed = [_long_enough(spec) for spec in inlets.specs if spec.name == 'input_ids' or not inlets.is_decoder]
+    return answers_alike(partial(fresh, compiled), partial(fresh, twin), probed, slack=1e-6)
 
 def _paired(compiled: ov.CompiledModel, source: Any) -> Loaded:
     path = Path(source).expanduser() if isinstance(source, (str, PathLike)) else None
@@ -127,7 +132,7 @@ class OpenVinoRunner(_Described):
 
     def __init__(self, loaded: Loaded) -> None:
         super().__init__(loaded)
-        self.inlets = Inlets(self.model.inputs)
+        self.inlets = loaded.inlets
         self.input_specs, self.limits = self.inlets.specs, self.inlets.limits
         self.output_specs = specs_of(self.model.outputs, 'output')
         self.names = [spec.name for spec in self.output_specs]

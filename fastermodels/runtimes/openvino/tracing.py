@@ -105,9 +105,18 @@ def _part(walk: _Walk, fed: Collection[Value], wanted: Any) -> tuple[ov.Model, l
         for slot, value in cuts: slot.replace_source_output(walk.ports[value])
     return part, list(parameters)
 
+def _unpack_weights(node: Node) -> None:
+    "A recurrent layer that has lost the quantizer before it only takes plain weights."
+    for slot in node.inputs():
+        source = slot.get_source_output()
+        if is_quantized_weight(source) and (values := real_values(source)) is not None:
+            slot.replace_source_output(ops.constant(values, source.element_type).output(0))
+
 def _side_by_side(parts: Sequence[ov.Model]) -> ov.Model:
     whole = ov.Model([part.get_result() for part in parts], [one for part in parts for one in part.get_parameters()])
-    for port in (port for node in whole.get_ops() for port in node.outputs()): port.set_names(set())
+    for node in whole.get_ops():
+        for port in node.outputs(): port.set_names(set())
+        if type_of(node).endswith(('Sequence', 'Cell')): _unpack_weights(node)
     return whole
 
 # %% ../../../nbs/runtimes/openvino/tracing.ipynb #f6ec088b

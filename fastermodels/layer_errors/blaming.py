@@ -24,7 +24,9 @@ from ..data.loaders import as_loader, inner_loader, read_batches
 from ..graphs.forward import RunError
 from ..graphs.traces import Grid, Job, Trace, Value, real_values, stored_like
 from .causes import HEALTHY_DB, Evidence, Quantizer, added, fills_of, level
+from .crossing import match_across
 from .diagnosis import Blame, BlamedLayer, prescribed
+from .layouts import Relaid
 from .matching import Matching, Pair, decibels, energy, match_layers, ratio_of
 from ..runtimes.adapters import unadapted
 from ..runtimes.pretrained import processor_of, trusting
@@ -115,7 +117,7 @@ class _Sums:
         weights: tuple[float | None, float | None] = pair.weights or (None, None)
         own = ratio_of(signal, own_noise)
         row = BlamedLayer(pair.name, pair.kind, decibels(signal.sum(), noise.sum()), *own, *weights, self.evidence.clipped, pair.readers,
-                          pair.shares_scale)
+                          pair.shares_scale, module=pair.module, parts=pair.parts)
         return prescribed(row, self.evidence.cause(pair, own, fills))
 
 # %% ../../nbs/layer_errors/blaming.ipynb #47e12b9e
@@ -142,7 +144,8 @@ def _gather(evidence: Evidence, pair: Pair, layer: _Measured, energies: np.ndarr
         quantizer = evidence.quantizers.setdefault(place, Quantizer(limits, grids.get(value)))
         quantizer.watch(unpadded(tensor))
         if is_bad: quantizer.measure(unpadded(tensor), _channel_axis(pair, tensor))
-    if not (is_bad and pair.quantized and pair.kind.startswith(('conv', 'linear'))) or evidence.halved.any(): return
+    has_kernel = pair.quantized and pair.kind.startswith(('conv', 'linear')) and len(pair.inputs) == 1
+    if not (is_bad and has_kernel) or evidence.halved.any(): return
     whole = _unexplained(layer, grids.get(output))
     if whole[1] > energies[2].sum() / 2:
         evidence.halved = np.array([whole, _unexplained(_on_half(pair, layer, reference, candidate), grids.get(output))])
@@ -206,19 +209,21 @@ class Probe:
     broken: dict[int, str] = field(default_factory=dict)  # layers with a NaN or an infinity, by their place in the pass
     control: _Control = field(default_factory=_Control)
     matchings: dict[Any, Matching] = field(default_factory=dict)  # for the last path that the models took
+    across: bool = False  # the models are in two runtimes
 
-    def _match(self, ours: Trace, theirs: Trace) -> Matching:
+    def _match(self, ours: Trace, theirs: Trace, given: int) -> Matching:
         if _is_quantized(ours) and not _is_quantized(theirs):
             raise ValueError('The reference is quantized and the candidate is not. Pass the float model first.')
         path = tuple((step.kind, step.layer, step.reads) for step in (*ours.steps, *theirs.steps))
-        if path not in self.matchings: self.matchings = {path: match_layers(ours, theirs)}
-        return self.matchings[path]
+        key = path, self.across and given == 1  # with one image, a layout does not show where the batch is
+        if key not in self.matchings: self.matchings = {key: (match_across if self.across else match_layers)(ours, theirs)}
+        return self.matchings[key]
 
     def add(self, ours: Trace, theirs: Trace, given: int, real: int) -> None:
         "Add the passes of both models on `given` images, of which the first `real` are not padding."
         def unpadded(x: torch.Tensor) -> torch.Tensor: return x[:real] if real < given and x.shape[:1] == (given,) else x
-        matching = self._match(ours, theirs)
-        reference, candidate = _sides(ours, theirs, matching)
+        matching = self._match(ours, theirs, given)
+        reference, candidate = _sides(ours, Relaid(theirs, ours, matching.places) if self.across else theirs, matching)
         self.control.add(reference, candidate, real)
         pairs, other_shapes = _comparable(matching.pairs, reference, candidate)
         self.unmatched |= dict.fromkeys([*other_shapes, *matching.unmatched])
@@ -265,9 +270,6 @@ def _pieces(batches: Iterable[Batch], images: int, limits: BatchLimits) -> Itera
 
 # %% ../../nbs/layer_errors/blaming.ipynb #350deadd
 def _check_sides(reference: Runner, candidate: Runner) -> None:
-    if runtime_for(reference.model) is not runtime_for(candidate.model):
-        raise TypeError('blame needs both models in one runtime. Export the float model to ONNX too, and pass the file that was quantized '
-                        'as the reference.')
     if reference.is_compiled or candidate.is_compiled:
         warn('A compiled model is looked into as it was before `torch.compile`, so an error that the compiler adds is not seen.')
 
@@ -285,7 +287,8 @@ def _probed(task: Task, runners: Sequence[Runner], dl: Any, lead: Lead, images: 
     if lead.tokenizer is None and not task.data_help and isinstance(dl, list | tuple) and dl and isinstance(dl[0], str):
         lead = replace(lead, tokenizer=processor_of(runners[0], 'tokenizer'))
     task, loader = task.for_data(dl, lead)
-    loader, probe, item = as_loader(loader), Probe(), task.item
+    loader, item = as_loader(loader), task.item
+    probe = Probe(across=runtime_for(runners[0].model) is not runtime_for(runners[1].model))
     ours, theirs = (task.for_model(name, runner, inner_loader(loader)).adapted(runner)
                     for name, runner in zip(('reference', 'candidate'), runners, strict=True))
     for inputs, given, real in _pieces(read_batches(loader, task.split, task.item), images, _shared_limits(ours.limits, theirs.limits)):
@@ -295,8 +298,8 @@ def _probed(task: Task, runners: Sequence[Runner], dl: Any, lead: Lead, images: 
 
 # %% ../../nbs/layer_errors/blaming.ipynb #23f313cc
 def blame(
-    reference: Any,           # the float model that was given to the quantizer: a torch or an ONNX model, or its file
-    candidate: Any,           # the model made from it, in the same runtime
+    reference: Any,           # the float model that was given to the quantizer or the converter, or its file
+    candidate: Any,           # the model made from it: torch, ONNX, OpenVINO or LiteRT
     dl: Any,                  # a dataloader, a data set, texts, or what the task reads; labels are not needed
     *,
     images: int = 64,         # how many of its first images, texts or windows to use

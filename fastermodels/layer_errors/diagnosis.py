@@ -34,6 +34,8 @@ class BlamedLayer:
     shares_scale: bool = False
     cause: str | None = None
     cure: str | None = None
+    module: str | None = None
+    parts: tuple[str, ...] = ()
 
 # %% ../../nbs/layer_errors/diagnosis.ipynb #9e66ce59
 class Cause(Enum):
@@ -74,9 +76,11 @@ def ranked(layers: tuple[BlamedLayer, ...]) -> list[BlamedLayer]:
 # %% ../../nbs/layer_errors/diagnosis.ipynb #5c69eb40
 _ROWS_SHOWN = 10
 
+def _short(name: str) -> str: return name if len(name) <= 60 else f'…{name[-59:]}'
 def _readers_note(worst: BlamedLayer) -> str | None:
     if not worst.readers or rank_db(worst) >= 20: return None
-    return f'If leaving {worst.name!r} in float is not enough, add what keeps its output quantized: {first_few(worst.readers)}.'
+    readers = first_few([_short(name) for name in worst.readers])
+    return f'If leaving {_short(worst.name)!r} in float is not enough, add what keeps its output quantized: {readers}.'
 
 def _order_note(worst: list[BlamedLayer]) -> str | None:
     if worst[:_ROWS_SHOWN] == sorted(worst, key=lambda layer: layer.own_sqnr_db)[:_ROWS_SHOWN]: return None
@@ -96,8 +100,10 @@ def _decibels(ratio: float | None, channel: float | None = None) -> str:
     if ratio == math.inf: return 'exact'
     return f'{ratio:z.1f}' + ('' if channel is None else f' ({_decibels(channel)})')
 
+def _names(layer: BlamedLayer) -> list[str]: return [_short(name) for name in (layer.name, layer.module) if name is not None]
+
 def _row(layer: BlamedLayer) -> list[str]:
-    return [layer.name, layer.kind, _decibels(layer.own_sqnr_db, layer.own_channel_db), _decibels(layer.sqnr_db),
+    return [*_names(layer), layer.kind, _decibels(layer.own_sqnr_db, layer.own_channel_db), _decibels(layer.sqnr_db),
             _decibels(layer.weight_sqnr_db, layer.weight_channel_db), '' if layer.clipped is None else percent(layer.clipped)]
 
 def _notes(result: 'Blame', worst: list[BlamedLayer]) -> list[str]:
@@ -105,7 +111,7 @@ def _notes(result: 'Blame', worst: list[BlamedLayer]) -> list[str]:
     notes = [f'The first NaN or infinity appears at {result.first_nonfinite!r}.' if result.first_nonfinite else None,
              _readers_note(worst[0]) if worst else 'No layer that was matched adds any error.', _cancelling_note(result.layers),
              f'Not matched, and so not judged: {first_few(result.unmatched, 8)}.' if result.unmatched else None, _order_note(worst),
-             f"Signal-to-noise ratios in dB, with the median channel's in brackets. At the last layer, {last.name!r}, "
+             f"Signal-to-noise ratios in dB, with the median channel's in brackets. At the last layer, {_names(last)[-1]!r}, "
              f'the ratio so far is {_decibels(last.sqnr_db)}.']
     return [note for note in notes if note]
 
@@ -183,7 +189,7 @@ class Blame(Shown):
         worst = ranked(self.layers)
         named = [next(layer for layer in worst if layer.name == name) for name in self.worst(k)]
         return blame_figure([layer.sqnr_db for layer in self.layers], [layer.own_sqnr_db for layer in self.layers],
-                            {i: layer.name for one in named for i, layer in enumerate(self.layers) if layer is one},
+                            {i: layer.module or layer.name for one in named for i, layer in enumerate(self.layers) if layer is one},
                             [layer.own_channel_db if _hides_outlier(layer) else None for layer in self.layers])
 
     def as_dict(self) -> dict[str, Any]:
@@ -197,7 +203,8 @@ class Blame(Shown):
         exact = f'; {len(self.layers) - len(worst)} without any error' if len(worst) < len(self.layers) else ''
         order = 'sorted by own ratio' if worst else 'in the order of the pass'
         title = f'Which layer? The worst {len(shown)} of {len(self.layers)}, {order}, on {self.n:,} {self._item}{"s" * (self.n != 1)}'
-        header = ['layer', 'computes', 'own', 'so far', 'weights', 'clipped %']
-        figures = Table(header, [_row(layer) for layer in shown], title + exact, _notes(self, worst), 2)
-        cures = [[layer.name, layer.cause, layer.cure] for layer in shown if layer.cause and layer.cure]
-        return [figures, Table(['layer', 'likely cause', 'cure'], cures, text_columns=3)] if cures else [figures]
+        names = ['layer'] if shown[0].module is None else ['layer', 'in the reference']
+        header = [*names, 'computes', 'own', 'so far', 'weights', 'clipped %']
+        figures = Table(header, [_row(layer) for layer in shown], title + exact, _notes(self, worst), len(names) + 1)
+        cures = [[*_names(layer), layer.cause, layer.cure] for layer in shown if layer.cause and layer.cure]
+        return [figures, Table([*names, 'likely cause', 'cure'], cures, text_columns=4)] if cures else [figures]

@@ -156,6 +156,11 @@ class LiteRunner(_WithFile):
         self.output_specs = [self.returned[place] for place in self._out]
         self._logits = next((names.index('logits') for names in reversed(self.output_names()) if 'logits' in names), None)
 
+    def tensor_numbers(self) -> tuple[list[int], list[int]]:
+        "Where its file has its inputs and its outputs, in the order of their specs."
+        graph = self.file.graph
+        return [int(graph.inputs[place]) for place in self._in], [int(graph.outputs[place]) for place in self._out]
+
     def in_stored_order(self) -> 'LiteRunner':
         stored = copy(self)
         stored._arrange(by_signature=False)

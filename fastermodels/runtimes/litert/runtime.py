@@ -6,6 +6,7 @@
 __all__ = ['RUNTIME', 'LiteRT']
 
 # %% ../../../nbs/runtimes/litert/runtime.ipynb #812e22e6
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,10 @@ class LiteRT(Runtime):
     def reader(self, model: Any) -> Reader:
         from fastermodels.runtimes.litert.reader import LiteReader
         return LiteReader(model, model.name) if isinstance(model, Path) else LiteReader(model)
+
+    def tracer(self, runner: Any) -> Callable[[Any], Any]:
+        from fastermodels.runtimes.litert.tracing import LiteTracer
+        return LiteTracer(runner)
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         if runner.file.model.externalBuffers:

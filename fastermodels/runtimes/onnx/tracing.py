@@ -108,9 +108,12 @@ def _whole_model(session: onnxruntime.InferenceSession) -> tuple[onnx.ModelProto
         raise ValueError('The ONNX model has more than 2 GB of weights, which cannot be taken apart. Pass one part of it at a time.')
     is_qdq = any(node.op_type == 'QuantizeLinear' for node in proto.graph.node)
     if not (is_qdq and session.get_providers() == ['CPUExecutionProvider']): return proto, read_model(proto).graph
+    names = {node.output[0]: node.name for node in proto.graph.node if node.output}
     proto = _as_run(proto, session)
     graph = read_model(proto).graph
     _rejoin_hard_swish(graph)
+    for node in graph:
+        if node.op_type == 'HardSwish': node.name = names.get(node.outputs[0].name) or node.name
     return proto, graph
 
 # %% ../../../nbs/runtimes/onnx/tracing.ipynb #481129c7
@@ -180,7 +183,7 @@ class _OnnxTrace(Trace):
             tracer.sessions[names] = tracer.session(tracer.nodes, inputs, names)
         with refusing(_CANNOT_SPLIT): outputs = tracer.sessions[names].run(None, self.prepared)
         arrays = dict(zip(names, outputs, strict=True)) | {name: array.copy() for name, array in self.prepared.items()}
-        self.shapes = {name: arrays[name] for name in tracer.walk.shapes_read}
+        self.shapes = {name: arrays[name] for name in tracer.walk.shapes_read} | self.prepared
         return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
     def untouched_output(self) -> torch.Tensor | None:

@@ -40,6 +40,7 @@ website:
           - guide/elsewhere.ipynb
           - guide/which_layer.ipynb
           - guide/repair.ipynb
+          - guide/conversions.ipynb
           - guide/profiling.ipynb
           - guide/large_runs.ipynb
           - guide/runtimes.ipynb

@@ -5,11 +5,11 @@ os.environ.setdefault('OPENVINO_TELEMETRY_OPTOUT', '1')  # which covers NNCF
 
 import torch
 
-from . import (blame, core, cost, detection, executorch_calls, gguf_files, language, parity, passes, publish, quality, repair, runtimes,
-               segmentation, speech, tasks)
+from . import (blame, conversions, core, cost, detection, executorch_calls, gguf_files, language, parity, passes, publish, quality, repair,
+               runtimes, segmentation, speech, tasks)
 
 warnings.simplefilter('ignore')
-modules = (core, cost, quality, passes, tasks, language, gguf_files, detection, segmentation, speech, blame, repair, parity,
+modules = (core, cost, quality, passes, tasks, language, gguf_files, detection, segmentation, speech, blame, conversions, repair, parity,
            runtimes, executorch_calls, publish)
 benchmarks = {benchmark.__name__: benchmark for module in modules for benchmark in module.BENCHMARKS}
 if unknown := set(sys.argv[1:]) - set(benchmarks): sys.exit(f'No benchmark is called {sorted(unknown)}. There are: {list(benchmarks)}.')

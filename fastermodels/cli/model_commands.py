@@ -201,7 +201,7 @@ PROFILE = Command('profile', 'Count the weights, compute and memory of a model, 
 # %% ../../nbs/cli/model_commands.ipynb #06d29b3f
 def _blame_arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', model_source, metavar='REFERENCE', help=f'the float one: a {file_kinds("tracer")} file, a folder or a Hub id')
-    add(parser, 'candidate', model_source, metavar='CANDIDATE', help='the model made from it, in the same runtime')
+    add(parser, 'candidate', model_source, metavar='CANDIDATE', help='the model made from it, in the same runtime or in another')
     add(parser, '--images', count, default=64, metavar='N', help='how many of the first items to use (default: 64)')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
     add(parser, '--plot', picture, metavar='FILE.png', help='write both ratios along the network')

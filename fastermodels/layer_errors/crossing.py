@@ -15,8 +15,8 @@ import torch
 from ..graphs.forward import Step
 from ..graphs.traces import PRODUCTS, Job, Trace, Value, stored_like
 from .layouts import Order, Place, as_ours, orders
-from .matching import (ALIKE_DB, GOOD_WEIGHTS_DB, Matching, Pair, Ratio, compare_weights, layer_name, readers_of,
-                                                weight_spread)
+from .matching import (AFFINE, ALIKE_DB, GOOD_WEIGHTS_DB, Chain, Matching, Pair, Ratio, compare_weights,
+                                                layer_name, readers_of, weight_spread)
 from .regions import Cuttable, Likeness, Region, likeness, mentions
 
 # %% ../../nbs/layer_errors/crossing.ipynb #c50f7e6b
@@ -50,6 +50,8 @@ def _paired_inputs(reference: Cuttable, candidate: Cuttable) -> dict[Value, _Opt
     return paired
 
 # %% ../../nbs/layer_errors/crossing.ipynb #fa7bbd4a
+def _only_scales(chain: Chain) -> bool: return chain[0].kind in AFFINE and len(chain[0].reads) == 1
+
 class _Search:
     "For the reference's value `end`, when the `cuts` before it are known."
     def __init__(self, reference: Cuttable, candidate: Cuttable, cuts: _Cuts, end: Value) -> None:
@@ -70,10 +72,20 @@ class _Search:
             real = self.reference.real(start).permute(order).reshape(example.shape).contiguous()
             yield handed, stored_like(real, example, self.candidate.grids.get(handed))
 
+    def _whole(self, regions: Mapping[Value, Region]) -> list[Value]:
+        "The values of `regions`, but for those that the candidate goes on with where the reference does not."
+        reference, candidate = self.reference, self.candidate
+        after = [reference.region(user.creates[0], {*self.cuts, self.end}, 0) for user in reference.users(self.region.steps[-1])]
+        if any(region.starts == {self.end} and not region.products for region in after): return list(regions)
+        inner = {step for value, region in regions.items() if not _only_scales(candidate.ends[value]) and candidate.is_closed(region)
+                 for step in region.steps[:-1]}
+        return [value for value in regions if candidate.ends[value][-1] not in inner]
+
     def replayed(self) -> list[_Option]:
         "The options, each computed from the reference's values."
         candidate, products = self.candidate, len(self.region.products)
-        values = [value for value in self.sized if (region := self.their_region(value, products)) and len(region.products) == products]
+        regions = {value: self.their_region(value, products) for value in self.sized}
+        values = self._whole({value: region for value, region in regions.items() if region and len(region.products) == products})
         fed = dict(self._fed())
         results = candidate.trace.replay([Job(fed, candidate.handed(value)) for value in values])
         return [_option(value, self.truth, candidate.real(value, result)) for value, result in zip(values, results, strict=True)]
@@ -84,23 +96,26 @@ class _Search:
         return found if found and self.their_region(found.value) else None
 
 # %% ../../nbs/layer_errors/crossing.ipynb #dbd2f575
-def _is_alike(search: _Search, option: _Option) -> bool:
-    "Whether nothing speaks against `option` but its values."
+def _has_its_weights(search: _Search, option: _Option) -> bool:
     weights = compare_weights(search.reference.ends[search.end], search.candidate.ends[option.value])
+    return weights is not None and weights.whole >= ALIKE_DB
+
+def _as_deep(search: _Search) -> bool:
     ours, theirs = (sum(step.kind in PRODUCTS for step in side.steps) for side in (search.reference, search.candidate))
-    return ours == theirs or bool(weights and weights.whole >= ALIKE_DB)
+    return ours == theirs
 
 def _broken(search: _Search, options: Sequence[_Option]) -> _Option | None:
     candidate, module = search.candidate, search.reference.ends[search.end][0].layer
     regions = {option.value: candidate.region(option.value, search.taken) for option in options}
     options = [option for option in options if candidate.is_closed(regions[option.value])]
+    if alike := [option for option in options if _has_its_weights(search, option)]:
+        return max(alike, key=lambda option: option.likeness.correlation)
     named = [option for option in options if any(mentions(step.layer, module) for step in candidate.ends[option.value])]
     options = named or options
     best = max(options, key=lambda option: option.likeness.correlation, default=None)
     if best is None or best.likeness.correlation >= _CORRELATED: return best
-    nearest = options[0]
-    in_line = all(candidate.ends[nearest.value][-1] in regions[option.value].steps for option in options)
-    return nearest if in_line and _is_alike(search, nearest) else None
+    in_line = all(candidate.ends[options[0].value][-1] in regions[option.value].steps for option in options)
+    return options[0] if in_line and _as_deep(search) else None
 
 # %% ../../nbs/layer_errors/crossing.ipynb #a4d83e03
 def _all_cuts(reference: Cuttable, candidate: Cuttable) -> dict[Value, _Option]:
@@ -110,9 +125,10 @@ def _all_cuts(reference: Cuttable, candidate: Cuttable) -> dict[Value, _Option]:
         options = search.replayed()
         found = _same(options)
         doubted = [start for start in search.region.starts if not cuts[start].is_same and start not in reference.inputs]
-        if doubted and not found:
+        if doubted:
             sure = {value: option for value, option in cuts.items() if value not in doubted}
-            if found := _same(_Search(reference, candidate, sure, end).replayed()): cuts = sure
+            longer = _same(_Search(reference, candidate, sure, end).replayed())
+            if longer and (not found or longer.likeness.ratio > found.likeness.ratio + 3): cuts, found = sure, longer
         if found := found or _broken(search, options) or search.in_the_pass(): cuts[end] = found
     return cuts
 
@@ -156,9 +172,9 @@ def match_across(reference: Trace, candidate: Trace) -> Matching:
         pairs.append(_pair(*regions, end, cuts, ours, theirs))
         covered.update(regions[0].steps, regions[1].steps)
     lost = [layer_name(chain[0]) for chain in ours.ends.values() if chain[0] not in covered and not chain[0].moves]
-    new = {theirs.handed(end): _plain(layer_name(chain[0])) for end, chain in theirs.ends.items() if chain[0] not in covered}
-    added = [_plain(layer_name(step)) for step in theirs.steps if step.kind in PRODUCTS and step not in covered]
+    new = {theirs.handed(end): _plain(layer_name(chain[0])) for end, chain in theirs.ends.items()
+           if chain[0].kind in PRODUCTS and chain[0] not in covered}
     names = new | {pair.output[1]: pair.name for pair in pairs}
     watched = [(names[value], value) for value in map(theirs.handed, theirs.ends) if value in names]
     places = {theirs.handed(option.value): Place(ours.handed(value), option.order) for value, option in cuts.items()}
-    return Matching(pairs, list(dict.fromkeys(lost + added)), watched, places)
+    return Matching(pairs, list(dict.fromkeys([*lost, *new.values()])), watched, places)

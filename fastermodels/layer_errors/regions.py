@@ -55,14 +55,22 @@ class Cuttable(Flow):
             for source in map(self.source, step.reads):
                 if source in cuts: starts.add(source)
                 elif source in self.makers: waiting.append(source)
-        return Region([steps[place] for place in sorted(steps)], starts)
+        in_order = [steps[place] for place in sorted(steps)]
+        return Region(list(self._following(starts, in_order)) or in_order, starts)
 
-    def _users(self, step: Step[Value]) -> Iterator[Step[Value]]:
+    def _following(self, starts: set[Value], steps: list[Step[Value]]) -> Iterator[Step[Value]]:
+        reached = set(starts)
+        for step in steps:
+            if step.kind not in PRODUCTS and reached.isdisjoint(map(self.source, step.reads)): continue
+            reached.update(step.creates)
+            yield step
+
+    def users(self, step: Step[Value]) -> Iterator[Step[Value]]:
         for reader in (reader for value in step.creates for reader in self.readers[value]):
-            yield from self._users(reader) if reader.moves and reader.creates[0] not in self.returned else [reader]
+            yield from self.users(reader) if reader.moves and reader.creates[0] not in self.returned else [reader]
 
     def is_closed(self, region: Region) -> bool:
-        return all(user in region.steps for step in region.steps[:-1] if not step.moves for user in self._users(step))
+        return all(user in region.steps for step in region.steps[:-1] if not step.moves for user in self.users(step))
 
 # %% ../../nbs/layer_errors/regions.ipynb #236fd90f
 class Likeness(NamedTuple):

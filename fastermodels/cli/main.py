@@ -18,6 +18,7 @@ from .commands import BadArguments, Command, Outcome, help_style, speaks
 from .model_commands import BLAME, COMPARE, PROFILE
 from .parity_commands import GOLDEN_CHECK, GOLDEN_EMIT, GOLDEN_WRITE, VERIFY
 from .publish_commands import CARD, GATE
+from .record_commands import REPORT, SAVE
 from .repair_commands import REPAIR
 from .suite_commands import SUITE_MAKE, SUITE_RUN, SUITE_SCORE
 from .task_options import options_as_flags
@@ -34,6 +35,12 @@ _SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1
                  r"\b(metric|outputs)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
                  r'\bdl=(?=[ .,])': '--data'}
 
+_NEXT_STEPS = {r"`repair\(reference, build, (.*)\)`": r"`repair(reference, 'FILE.py:build', \1)`",
+               r"`repair\(reference, '(\S+)', dl, floor=([^,)]+)(.*?)\)`":
+               r'`fastermodels repair REFERENCE --data ... --quantizer \1 --floor \2\3`',
+               r'`blame\(reference, candidate, dl(.*?)\)`': r'`fastermodels blame REFERENCE CANDIDATE --data ...\1`',
+               r", task='([\w-]+)'`": r' --task \1`', r', task=metric`': ' --task FILE.py:FUNCTION`'}
+
 def _reworded(text: str, advice: Mapping[str, Any]) -> str:
     for pattern, flags in advice.items(): text = re.sub(pattern, flags, text)
     return text
@@ -43,6 +50,7 @@ def in_flags(message: str) -> str:
     message = _reworded(message, _TASK_ADVICE | _SCORE_ADVICE).replace('pass trust=True', 'add --trust')
     if '=' in message: message = options_as_flags(message)
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
+    message = re.sub(r"Pass a batch of the model's own inputs, as in `.*?`", 'Give the --data of the comparison', message)
     message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
     message = _reworded(message, _SEARCH_ADVICE)
     message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
@@ -84,7 +92,8 @@ def messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
 # %% ../../nbs/cli/main.ipynb #d8260e7d
 def print_result(result: Any, as_json: bool) -> None:
     "Put `result` on standard output."
-    text = json.dumps(result.as_dict(), allow_nan=False) if as_json else _reworded(repr(result), _TASK_ADVICE | _SEARCH_ADVICE)
+    if as_json: text = json.dumps(result.as_dict(), allow_nan=False)
+    else: text = _reworded(repr(result), _NEXT_STEPS | _TASK_ADVICE | _SEARCH_ADVICE)
     encoding = sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
@@ -96,7 +105,7 @@ def _demo(args: Namespace) -> Outcome:
 
 DEMO = Command('demo', 'Compare compressed versions of a small CNN on Fashion-MNIST, and repair one.', 'fastermodels demo', _demo)
 COMMANDS = {command.name: command for command in (DEMO, COMPARE, PROFILE, BLAME, REPAIR, VERIFY, GOLDEN_WRITE, GOLDEN_CHECK, GOLDEN_EMIT,
-                                                  SUITE_MAKE, SUITE_RUN, SUITE_SCORE, CARD, GATE)}
+                                                  SUITE_MAKE, SUITE_RUN, SUITE_SCORE, REPORT, SAVE, CARD, GATE)}
 GROUPS = {'golden': 'Write a golden file, check a model against it, or emit that check as C.',
           'suite': 'Make, run or score a parity suite for a language model.'}
 

@@ -50,7 +50,7 @@ def _compare_arguments(parser: ArgumentParser) -> None:
     add(long, '--checkpoint-every', count, default=100, metavar='N', help='batches between saves (default: 100)')
     long.add_argument('--distributed', action='store_true', help='under `torchrun -m fastermodels`, share the batches over the ranks')
     files = parser.add_argument_group('files to write')
-    add(files, '--out', output, metavar='FILE', help='the comparison, for Comparison.load')
+    add(files, '--out', output, metavar='FILE', help='the comparison, for report, save and Comparison.load')
     add(files, '--report', output, metavar='FILE.html', help='one self-contained page with the tables and the plots')
     add(files, '--save-reference', output, metavar='FILE', help="the reference's evaluation, which can be REFERENCE next time")
     files.add_argument('--force', action='store_true', help='replace files that exist')
@@ -103,9 +103,7 @@ def _compare(args: Namespace) -> Outcome:
     if not speaks(args): return Outcome(result, passed=True)
     if args.out: result.save(args.out, force=args.force)
     if args.save_reference: result.reference.save(args.save_reference, force=args.force)
-    if args.report:
-        from fastermodels.results.report import report_page
-        write_whole(args.report, report_page(result).encode(errors='replace'))
+    if args.report: result.report(args.report, force=args.force)
     write_plots(args, result)
     return Outcome(WithViews(result, args.per_class, args.worst) if args.per_class or args.worst else result, bool(result))
 

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from .commands import (Command, Outcome, Written, add, add_floor, add_trust, count, model_source, not_negative, number,
-                                       one_of, output, overwrite_problems, picture, seed, write_plot)
+                                       one_of, output, output_folder, overwrite_problems, picture, seed, write_plot)
 from .data_flags import add_data_arguments
 from .image_size import naming_the_flags
 from .model_commands import model_data, model_data_problems
+from .record_commands import artifact_problems
 from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
 from .task_options import place_of
 from ..core.files import write_whole
@@ -27,11 +28,6 @@ def _quantizer(text: str) -> str:
     from fastermodels.runtimes.registry import quantizer_names
     if text in quantizer_names() or place_of(text): return text
     raise ValueError(f"{text!r} is not one of {', '.join(quantizer_names())}, or a function as FILE.py:NAME or MODULE:NAME.")
-
-def _folder(text: str) -> Path:
-    path = Path(text).expanduser()
-    if path.exists() and not path.is_dir(): raise ValueError(f"'{text}' is a file. Give the path of a folder.")
-    return output(str(path/'any')).parent
 
 def _search_arguments(search: Any) -> None:
     add(search, '--cost', one_of('macs', 'bytes'), default='macs', metavar='KIND', help='of a layer in float: macs (the default) or bytes')
@@ -44,7 +40,7 @@ def _search_arguments(search: Any) -> None:
 def _arguments(parser: ArgumentParser) -> None:
     add(parser, 'reference', model_source, metavar='REFERENCE', help="the float model: .onnx, or transformers' as a folder or a Hub id")
     add(parser, '--quantizer', _quantizer, metavar='NAME', help='onnx-int8, onnx-int8-static, onnx-int8-dynamic, torch-int8, torchao-int8, '
-        "torchao-int4, or your own build(keep_float) as FILE.py:NAME (default: the runtime's int8)")
+        "torchao-int4, or your own build(keep_float) as FILE.py:NAME (default: the int8 that suits the model)")
     add_floor(parser)
     add(parser, '--threshold', number, metavar='VALUE', help='for one output per item: the value above which it means class 1')
     add(parser, '--limit', count, metavar='N', help='use only the first N items')
@@ -54,7 +50,7 @@ def _arguments(parser: ArgumentParser) -> None:
     add_data_arguments(parser)
     add_task_arguments(parser)
     files = parser.add_argument_group('files to write')
-    add(files, '--out', _folder, metavar='FOLDER', help='the artifact, with its comparison and its card')
+    add(files, '--out', output_folder, metavar='FOLDER', help='the artifact, with its comparison and its card')
     files.add_argument('--license', metavar='ID', help='for that card, such as apache-2.0; the gate asks for one')
     add(files, '--recipe', output, metavar='FILE.py', help='the code that builds the model again, in place of printing it')
     add(files, '--plot', picture, metavar='FILE.png', help='the drift of each trial against the share that is quantized')
@@ -62,19 +58,12 @@ def _arguments(parser: ArgumentParser) -> None:
 
 # %% ../../nbs/cli/repair_commands.ipynb #8829bebf
 def _problems(args: Namespace) -> Iterator[str]:
-    from fastermodels.publish.cards import check_license
     yield from model_data_problems(args, [args.reference or 'REFERENCE'], reads_own_data(args))
     yield from task_problems(args, runs_models=True)
     yield from overwrite_problems(args, ['--recipe', '--plot'], [args.reference, args.data, *args.more_data, args.classes, args.checkpoint])
     if args.floor is not None and args.floor >= 0: yield '--floor: quantization costs something, so give a value below 0, such as -1.'
     if args.license and not args.out and 'out' not in args.refused: yield "--license: only for the artifact's card. Add --out."
-    try: check_license(args.license)
-    except ValueError as error: yield f'--{error}'
-    if not (args.out and args.out.exists()): return
-    if isinstance(args.reference, Path) and args.out.resolve() in (args.reference.resolve(), args.reference.resolve().parent):
-        yield f"--out: '{args.out}' holds the reference. Choose a folder of its own."
-    elif not args.force and set(args.out.resolve().iterdir()) - {args.checkpoint and args.checkpoint.resolve()}:
-        yield f"--out: '{args.out}' is not empty. Choose another folder, or add --force to replace its files."
+    yield from artifact_problems(args, args.reference, args.checkpoint)
 
 # %% ../../nbs/cli/repair_commands.ipynb #041bfc74
 def _save(args: Namespace, fix: Any) -> list[Path]:

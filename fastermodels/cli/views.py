@@ -53,7 +53,7 @@ def write_plots(args: Namespace, comparison: Any) -> None:
     for kind, path in args.plot or (): write_plot(path, _gallery(comparison, args.worst) if kind == 'worst' else comparison.plot(kind))
 
 def _worst_text(comparison: Any, name: str, n: int) -> str:
-    from fastermodels.results.comparison import proof_of
+    from fastermodels.results.proofs import proof_of
     from fastermodels.results.views import worst_of, worst_table
     proof = proof_of(comparison, name)
     if proof.record.task.item != 'image': return repr(comparison.show_worst(name, n=n))

@@ -19,9 +19,10 @@ from ..cost.counts import costs_of
 from ..cost.stopwatch import Stopwatch, take_turns
 from ..cost.timings import Timing
 from ..cost.token_rates import time_tokens
-from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation
+from ..results.origins import ran_as
 from ..results.pairing import mark_for
+from ..results.proofs import Entry, Failure
 from ..runtimes.adapters import unadapted
 from ..scoring.loop import Pass, run_pass
 from ..scoring.samples import length_note
@@ -97,7 +98,10 @@ def _entries(run: Pass, names: Mapping[Side, str], latency: bool) -> Entries:
     records = _records(run, names, columns)
     timings = _timings(run, names) if latency and records else {}
     entries: Entries = {side: Failure(error) for side, error in run.errors.items()}
-    return entries | {side: Entry(record, _contrast(run, side, columns), timings.get(side)) for side, record in records.items()}
+    for side, record in records.items():
+        ran = ran_as(run.tallies[side].runner, run.task.generates)
+        entries[side] = Entry(record, _contrast(run, side, columns), timings.get(side), ran)
+    return entries
 
 def record_pass(run: Pass, models: Mapping[Side, Any], latency: bool = False) -> Entries:
     "Take `run`, a pass of these `models`, to its end, and give what was measured of each."

@@ -17,9 +17,11 @@ from .sides import Gathered, check_ids, is_no_record, is_saved, load_saved, name
 from ..core.files import PathLike
 from ..core.messages import warn, whole_number
 from ..data.labels import Classes, data_classes, model_classes
-from ..results.comparison import Comparison, Entry
+from ..results.comparison import Comparison
 from ..results.evaluation import Evaluation, record_doubts
+from ..results.origins import origin_here
 from ..results.pairing import match_ids, rows_of
+from ..results.proofs import Entry
 from ..results.verdicts import Rule
 from ..results.views import Models
 from ..runtimes.pretrained import trusting
@@ -136,7 +138,7 @@ def _completed(entry: Entry, reference: Evaluation) -> Entry:
     task, known = reference.task, entry.contrast
     more = task.paired_figures(rows_of(reference, entry.record), entry.record)
     figures = Figures({**known.values, **more.values}, {**known.missing, **more.missing})
-    return Entry(replace(entry.record, task=task), figures, entry.latency)
+    return replace(entry, record=replace(entry.record, task=task), contrast=figures)
 
 def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: Any, settings: Settings, question: Question,
                lead: Lead | None = None) -> Comparison:
@@ -148,7 +150,9 @@ def compare_on(task: Task, reference: Any, candidates: Mapping[str, Any], dl: An
     entries |= {name: _completed(entry, record) for name, entry in entries.items() if isinstance(entry, Entry)}
     live = {name: model for name, model in candidates.items() if not is_saved(model)}
     models = Models(None if is_saved(reference) else reference, live, settings.device) if record.task.shows_outputs else None
-    return Comparison(record, entries, question.floor, question.simultaneous, gathered.scored[REFERENCE].latency, dl, models)
+    first = gathered.scored[REFERENCE]
+    origin = origin_here(first.ran, {name: entry.ran for name, entry in entries.items() if isinstance(entry, Entry) and entry.ran})
+    return Comparison(record, entries, question.floor, question.simultaneous, first.latency, dl, models, origin)
 
 # %% ../../nbs/comparing/running.ipynb #b1bdbaca
 def compare(

@@ -18,10 +18,10 @@ from ..data.datasets import ImageId
 from ..data.harness_logs import is_harness_log
 from ..data.result_files import ARRAY_SUFFIXES, is_results_file
 from ..data.tables import TABLE_FORMS, TABLE_SUFFIXES
-from ..results.comparison import Entry, Failure
 from ..results.evaluation import Evaluation, load_evaluation
 from ..results.loading import Reading, reads_own_files
 from ..results.pairing import match_ids, pair
+from ..results.proofs import Entry, Failure
 from ..runtimes.artifacts import is_artifact
 from ..runtimes.registry import file_kinds, is_model_file, is_path, name_of
 from ..scoring.settings import REFERENCE, Settings, Side, naming

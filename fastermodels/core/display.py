@@ -48,7 +48,7 @@ class Table:
         title = f'<p><strong>{escape(self.title)}</strong></p>' if self.title else ''
         head = f'<thead>{self._html_row(self.header, "th")}</thead>' if any(self.header) else ''
         body = ''.join(self._html_row(row, 'td') for row in self.rows)
-        table = f'<table class="table table-sm">{head}<tbody>{body}</tbody></table>'
+        table = f'<table class="table table-sm">{head}<tbody>{body}</tbody></table>' if self.header else ''
         notes = ''.join(f'<p style="font-size:90%;margin:.3em 0">{escape(note)}</p>' for note in self.notes)
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}<div style="overflow-x:auto">{table}</div>{notes}</div>'
 

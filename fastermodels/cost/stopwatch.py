@@ -6,6 +6,7 @@
 __all__ = ['WARM_UP_SECONDS', 'TURN_SECONDS', 'T', 'Stopwatch', 'turns', 'take_turns', 'latency']
 
 # %% ../../nbs/cost/stopwatch.ipynb #73a8c70a
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from time import perf_counter
@@ -14,7 +15,7 @@ from typing import Any, TypeVar
 import torch
 
 from ..core.arrays import Inputs
-from ..core.messages import one_line, progress_bar, whole_number
+from ..core.messages import not_negative, one_line, progress_bar, warn, whole_number
 from .counts import sample_inputs
 from .timings import FEWEST_ROUNDS, Latency, Rounds, Timing, time_figures
 from ..runtimes.devices import cpu_name
@@ -71,28 +72,33 @@ def _warm_up(watch: Stopwatch) -> None:
     try: watch.repeat(0, least=3)
     except Exception as error:  # the caller's model may raise anything
         raise ValueError(f"'{watch.name}' could not run on `sample` ({one_line(error)}). Pass a batch of its inputs alone.") from error
-    watch.repeat(WARM_UP_SECONDS, least=0)
+    if watch.last < WARM_UP_SECONDS: watch.repeat(WARM_UP_SECONDS)
 
 # %% ../../nbs/cost/stopwatch.ipynb #ad3c96c9
 TURN_SECONDS = 0.02
 
 T = TypeVar('T')
 
-def turns(models: Sequence[T], rounds: int) -> Iterator[T]:
-    "Each of `models` once in every round."
-    order = list(models)
+def turns(models: Sequence[T], rounds: int, deadline: float = math.inf) -> Iterator[T]:
+    "Each of `models` once in every round. Two more rounds are begun only if they should end by the `deadline`."
+    order, start = list(models), perf_counter()
     random = Random(0)
     with progress_bar(rounds, 'round') as bar:
         for number in range(rounds):
+            now = perf_counter()
+            if number >= FEWEST_ROUNDS and number % 2 == 0 and now + 2 * (now - start) / number > deadline: return
             order = order[::-1] if number % 2 else random.sample(order, len(order))
             yield from order
             bar.update()
 
-def take_turns(watches: Sequence[Stopwatch], rounds: int = 30) -> list[Timing]:
+def take_turns(watches: Sequence[Stopwatch], rounds: int = 30, deadline: float = math.inf) -> list[Timing]:
     "The timing of each of `watches`, against the first."
-    for watch in watches: _warm_up(watch)
+    with progress_bar(len(watches), 'warm-up') as bar:
+        for watch in watches:
+            _warm_up(watch)
+            bar.update()
     times: dict[Stopwatch, list[list[float]]] = {watch: [] for watch in watches}
-    for watch in turns(watches, rounds):
+    for watch in turns(watches, rounds, deadline):
         if watch.last < TURN_SECONDS: watch.call()
         times[watch].append(watch.repeat(TURN_SECONDS))
     return [watch.timing(times[watch], times[watches[0]]) for watch in watches]
@@ -111,12 +117,18 @@ def latency(
     *,
     device: Device = 'cpu',     # where the models are; one that cannot run there uses the CPU
     rounds: int = 30,           # more rounds give a narrower interval
+    seconds: float | None = None,  # a budget for the warm-up and the rounds: it stops early, but never before six rounds
 ) -> Latency:
     "How long each model takes on `sample`, and its speed-up over the first."
     if not isinstance(models, Mapping) or not models or len(set(map(str, models))) < len(models):
         raise ValueError("models must be a dict from distinct names to models, such as {'float': model, 'int8': quantized}.")
     rounds = whole_number(rounds, 'rounds', FEWEST_ROUNDS)
+    budget = math.inf if seconds is None else not_negative(seconds, 'seconds')
     device = as_device(device)
     inputs, n = sample_inputs(sample)
     watches = [Stopwatch(str(name), _open(name, model, device), inputs, n) for name, model in models.items()]
-    return Latency({timing.name: timing for timing in take_turns(watches, rounds)})
+    start = perf_counter()
+    timings = take_turns(watches, rounds, start + budget)
+    if (took := perf_counter() - start) > 1.25 * budget:
+        warn(f'Timing took {took:.3g} s, not {budget:g}: an interval needs the warm-up and {FEWEST_ROUNDS} rounds. Time a smaller batch.')
+    return Latency({timing.name: timing for timing in timings})

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FEWEST_ROUNDS', 'Rounds', 'median_interval', 'time_figures', 'Rate', 'rate_of', 'Timing', 'milliseconds',
-           'rate_cells', 'timing_table', 'Latency']
+           'rate_cells', 'conditions_of', 'timing_table', 'Latency']
 
 # %% ../../nbs/cost/timings.ipynb #97cc0ace
 from collections.abc import Iterator, Mapping, Sequence
@@ -82,6 +82,13 @@ def rate_cells(timing: Timing | None) -> dict[str, str]:
     "Each rate of `timing` with its interval, by heading."
     return {f'{key} tokens/s': '{} [{}, {}]'.format(*map(milliseconds, (rate.value, *rate.interval)))
             for key, rate in (timing.tokens_per_second if timing else {}).items()}
+
+def conditions_of(timing: Timing) -> str:
+    "What a time was taken on."
+    prompt = timing.tokens_per_second.get('prompt')
+    work = f'a prompt of {prompt.tokens:,} tokens' if prompt else f'batch {timing.batch}'
+    threads = f", {timing.threads} thread{'s' * (timing.threads > 1)}" if timing.threads else ''
+    return f'{timing.runtime} on {timing.processor}{threads}, {work}'
 
 def _rate_table(timings: Sequence[Timing], processors: str, notes: list[str]) -> Table:
     cells = [rate_cells(one) for one in timings]

@@ -17,7 +17,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..core.display import Shown, Table, strict_json
+from ..core.asserting import Assertable
+from ..core.display import Table, strict_json
 from ..core.files import PathLike
 from ..core.messages import not_negative, warn, whole_number
 from .deviation import Outputs, differences, tolerance_for
@@ -212,7 +213,7 @@ def check_output(name: str, expected: np.ndarray, actual: np.ndarray | None, tol
 
 # %% ../../nbs/parity/golden.ipynb #71ab32eb
 @dataclass(frozen=True, repr=False)
-class GoldenCheck(Shown):
+class GoldenCheck(Assertable):
     "Whether a model gives the expected outputs for one stimulus."
     outputs: tuple[OutputCheck, ...]
     oracle: str

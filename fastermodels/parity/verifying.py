@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.display import Shown, Table, strict_json
+from ..core.asserting import Assertable
+from ..core.display import Table, strict_json
 from ..core.messages import FastermodelsWarning, not_negative, one_line, warn, whole_number
 from .deviation import Outputs, deviations
 from .naming import by_name, in_order, keys_for, keys_needed
@@ -24,7 +25,7 @@ from ..runtimes.registry import backend_runner, bare_runner, run_like
 
 # %% ../../nbs/parity/verifying.ipynb #086930af
 @dataclass(frozen=True, repr=False)
-class Verification(Shown):
+class Verification(Assertable):
     "Whether a backend computes what its bare reference does."
     tolerance: float
     relative_deviation: float = math.nan

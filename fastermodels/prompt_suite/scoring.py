@@ -11,7 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..core.display import Shown, Table, strict_json
+from ..core.asserting import Assertable
+from ..core.display import Table, strict_json
 from ..core.messages import first_few, warn
 from ..data.text import clean
 from .cases import CUT_OFF, ERROR, MISSING, PASSED, UNCHECKED, WRONG, TextCase, as_cases
@@ -94,7 +95,7 @@ def _listing_table(score: 'SuiteScore') -> Table:
 
 # %% ../../nbs/prompt_suite/scoring.ipynb #a6b9098f
 @dataclass(frozen=True, repr=False)
-class SuiteScore(Shown):
+class SuiteScore(Assertable):
     "The score of a text suite."
     baseline: str
     variants: tuple[VariantScore, ...]

@@ -13,11 +13,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..core.display import percent, percent_range, printable
 from ..core.messages import brief
 from ..cost.kinds import COST_HEADINGS, cost_text
-from ..cost.timings import milliseconds, rate_cells
+from ..cost.timings import Timing, conditions_of, milliseconds, rate_cells
 from .measurements import Measurement
-from ..results.comparison import Proof
 from ..results.evaluation import SEARCH
 from ..results.formats import V1_TASK
+from ..results.proofs import Proof
 from ..results.verdicts import delta_range, level
 from ..tasks.labelled import measures_fidelity
 
@@ -67,12 +67,19 @@ def _own_figures(proof: Proof) -> Iterator[tuple[str, str, list[str]]]:
     for figure in [figure for figure in after if task.is_telling(figure, proof.record) and not V1_TASK.is_like(task)]:
         yield figure.key, figure.heading, ['' if value is None else figure.text(value) for value in (before.get(figure), after[figure])]
 
+def _time_cells(timing: Timing | None) -> dict[str, str]:
+    if timing is None: return {}
+    cells = rate_cells(timing) or {'p50 ms': milliseconds(timing.p50_ms), 'p90 ms': milliseconds(timing.p90_ms)}
+    if timing.speedup and timing.speedup_interval and not timing.tokens_per_second:
+        cells['speed-up, with its 95 % interval'] = '{:.2f} [{:.2f}, {:.2f}]'.format(timing.speedup, *timing.speedup_interval)
+    return cells | {'timed with': as_text(conditions_of(timing))}
+
 def _costs(proof: Proof) -> Iterator[tuple[str, str, list[str]]]:
     for cost in proof.record.task.costs:
         values = getattr(proof.reference, cost), getattr(proof.record, cost)
         yield cost, COST_HEADINGS[cost], ['' if value is None else cost_text(cost, value) for value in values]
-    for heading, text in rate_cells(proof.candidate.latency).items():
-        yield heading, heading, [rate_cells(proof.reference_latency).get(heading, ''), text]
+    for heading, text in _time_cells(proof.candidate.latency).items():
+        yield heading, heading, [_time_cells(proof.reference_latency).get(heading, ''), text]
 
 def figure_tables(proof: Proof) -> list[Rows]:
     "The tables about one candidate, each with its header as its first row."
@@ -118,6 +125,8 @@ def notes_of(proof: Proof) -> Iterator[tuple[str, str]]:
     "Each note in the records of the two models: its key, and its line on the card."
     for who, record in ((proof.reference.name, proof.reference), (proof.candidate.name, proof.record)):
         for key, note in record.notes.items(): yield key, f"Note: {as_text(f'{who}: {note}')}"
+    for timing in (proof.reference_latency, proof.candidate.latency):
+        if timing and timing.note: yield 'latency', f"Note: {as_text(f'{timing.name}: {timing.note}')}"
 
 def _note_faults(section: str, proof: Proof) -> Iterator[str]:
     shown = ' '.join(re.sub(r'<!--.*?-->', '', section, flags=re.S).split())

@@ -25,7 +25,9 @@ from ..core.messages import warn
 from ..data.text import read_text
 from .card_text import as_text, figure_tables, measurement_table, notes_of, table
 from .measurements import Measurement, read_measurements, taken_at
-from ..results.comparison import Comparison, Proof, proof_of
+from ..results.comparison import Comparison
+from ..results.next_steps import is_narrower
+from ..results.proofs import Proof, proof_of
 from ..runtimes.artifacts import CARD, LOG, PLOT, RECORD, Manifest, whole_artifact
 from ..runtimes.protocol import same_model
 from ..runtimes.registry import format_named
@@ -91,10 +93,6 @@ def results_of(proof: Proof, dataset: str = UNNAMED) -> list[EvalResult]:
 # %% ../../nbs/publish/cards.ipynb #0c4572ed
 _RELATIONS = ('quantized', 'finetune', 'adapter', 'merge')
 
-def _is_narrower(proof: Proof) -> bool:
-    widths = [side.weight_bytes / side.params for side in (proof.reference, proof.record) if side.params and side.weight_bytes]
-    return len(widths) == 2 and widths[1] < 0.99 * widths[0]
-
 def check_license(license: str | None) -> None:
     if license is not None and not re.fullmatch('[a-z0-9][a-z0-9.+_-]*', license):
         raise ValueError(f"license must be a Hub licence id such as 'apache-2.0', 'mit' or 'other', not {license!r}.")
@@ -109,7 +107,7 @@ def _set_metadata(card: Any, proof: Proof, license: str | None, base_model: str 
     data.base_model = base_model or data.base_model
     data.pipeline_tag = data.pipeline_tag or proof.record.task.hub_task
     data.library_name = data.library_name or 'fastermodels'
-    relation = relation or data.get('base_model_relation') or ('quantized' if _is_narrower(proof) else None)
+    relation = relation or data.get('base_model_relation') or ('quantized' if is_narrower(proof.reference, proof.record) else None)
     if data.base_model and relation: data['base_model_relation'] = relation
     data.eval_results = other_results(card) + results_of(proof, dataset or UNNAMED) or None
     data.model_name = (data.model_name or proof.candidate.name) if data.eval_results else None

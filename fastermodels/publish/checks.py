@@ -13,17 +13,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..core.display import Shown, Table
+from ..core.asserting import Assertable
+from ..core.display import Table
 from ..core.messages import brief
 from ..cost.kinds import COST_HEADINGS
-from ..cost.timings import milliseconds
+from ..cost.timings import Timing, conditions_of, milliseconds
 from ..data.text import clean
 from .card_text import row_faults
 from .cards import our_results, parts_of, plot_mark, results_of
 from .measurements import Measurement, taken_at
 from ..results.candidate import Candidate
-from ..results.comparison import Proof
 from ..results.evaluation import Record
+from ..results.proofs import Proof
 from ..results.verdicts import delta_range
 from ..runtimes.artifacts import Manifest
 from ..runtimes.protocol import first_scheme, same_model, scheme_of
@@ -40,7 +41,7 @@ class Check:
     evidence: str
 
 @dataclass(frozen=True, repr=False)
-class Gate(Shown):
+class Gate(Assertable):
     "The checks of one artifact."
     checks: tuple[Check, ...]
 
@@ -150,10 +151,20 @@ def check_floor(candidate: Candidate, floor: float) -> Finding:
     evidence = f'{candidate.verdict}: {delta.delta:+.2f} {delta_range(delta, floor)} on {items}, floor {floor:g}.'
     return (PASSED, evidence) if candidate else (FAILED, f'{evidence} {candidate.reason}')
 
-# %% ../../nbs/publish/checks.ipynb #898c7b5d
-def check_latency(measurements: Sequence[Measurement], device: str, budget: float) -> Finding:
-    own = [one for one in measurements if one.kind == 'latency' and clean(one.device).casefold() == clean(device).casefold()]
-    if not own: return UNCHECKED, f'There is no latency measurement of this model on {device!r}.'
+# %% ../../nbs/publish/checks.ipynb #a49f2f98
+def _is_named(device: str, asked: str | None) -> bool: return asked is not None and clean(device).casefold() == clean(asked).casefold()
+
+def _compared_latency(timing: Timing | None, device: str | None, budget: float) -> Finding:
+    if device is not None and not (timing and _is_named(timing.processor, device)):
+        other = f" For the comparison's own timing, on {timing.processor!r}, name no device." if timing else ''
+        return UNCHECKED, f'There is no latency measurement of this model on {device!r}.{other}'
+    if timing is None: return UNCHECKED, 'The comparison timed no model. Compare with latency=True, or name a device of the measurements.'
+    evidence = f'p50 is {milliseconds(timing.p50_ms)} ms in the comparison, with {conditions_of(timing)}; the budget is {budget:g} ms.'
+    return PASSED if timing.p50_ms <= budget else FAILED, evidence
+
+def check_latency(measurements: Sequence[Measurement], device: str | None, budget: float, timing: Timing | None = None) -> Finding:
+    own = [one for one in measurements if one.kind == 'latency' and _is_named(one.device, device)]
+    if not own: return _compared_latency(timing, device, budget)
     last = max(reversed(own), key=lambda one: (one.deployed, -(one.batch or 0), taken_at(one)))
     p50 = last.p50_ms or 0
     through = 'the deployed engine' if last.deployed else 'a development model'

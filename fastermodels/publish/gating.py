@@ -18,14 +18,16 @@ from typing import Any
 import fastermodels
 from ..core.files import PathLike
 from ..core.messages import first_few, not_negative, warn
+from ..cost.timings import Timing
 from .cards import parts_of, read_card
 from .checks import (FAILED, NOT_APPLICABLE, PASSED, UNCHECKED, Check, Finding, Gate, check_batch, check_card,
                                          check_costs, check_floor, check_identity, check_latency, check_length, check_reload, within)
 from .measurements import Measurement, read_measurements
-from ..results.comparison import Comparison, Proof, proof_of, with_floor
+from ..results.comparison import Comparison, with_floor
 from ..results.evaluation import SEARCH, Record, preprocessing_of
 from ..results.formats import V1_TASK
 from ..results.pairing import match_ids, pair
+from ..results.proofs import Proof, proof_of
 from ..results.verdicts import floor_doubts
 from ..runtimes.artifacts import CARD, LENGTH_PROBE, LOG, PLOT, RECORD, TWIN, Manifest
 from ..runtimes.protocol import same_model
@@ -118,6 +120,10 @@ def _card(artifact: _Artifact) -> Finding:
     with _reading(): parts_of(card.text)
     return check_card(card, plot.read_bytes() if plot.is_file() else b'', proof, measurements)
 
+def _timing(artifact: _Artifact) -> Timing | None:
+    with suppress(_Lacking, _Faulty): return artifact.proof.candidate.latency
+    return None
+
 def _measured_names(artifact: _Artifact) -> list[str]:
     with suppress(_Lacking, _Faulty): return artifact.proof.record.task.output_names(artifact.proof.record)
     return []
@@ -176,7 +182,7 @@ def gate(
     max_peak: int | None = None,     # a budget in bytes of activations
     max_macs: int | None = None,     # a budget in MACs for one image
     max_latency_ms: float | None = None,   # a budget for the p50 on `device`
-    device: str | None = None,             # the device's name in the measurements
+    device: str | None = None,             # its name in the measurements; by default the timing is the comparison's own
     measurements: PathLike | None = None,  # the log; by default `measurements.jsonl` in `folder`
     batch_tolerance: float | None = None,  # of the output's range; by default, only what rounding explains
     twin_tolerance: float = 0.01,          # likewise, for the ONNX twin
@@ -193,7 +199,7 @@ def gate(
               'batch_tolerance': batch_tolerance, 'twin_tolerance': twin_tolerance, 'rescore_tolerance': rescore_tolerance}
     for key, limit in limits.items():
         if limit is not None: not_negative(limit, key)
-    if (max_latency_ms is None) != (device is None): raise ValueError('A latency budget needs both max_latency_ms and its device.')
+    if max_latency_ms is None and device is not None: raise ValueError('device= is for a latency budget. Add max_latency_ms.')
     floor = checked_floor(floor)
     for doubt in floor_doubts(floor): warn(doubt)
     as_task(task)  # which refuses what is no task
@@ -217,6 +223,6 @@ def gate(
         'costs': lambda: check_costs(it.found['costs'], None if it.manifest.candidate is None else it.proof.record, budgets),
         'card': lambda: _card(it),
         'latency': lambda: (NOT_APPLICABLE, 'No latency budget was given.') if max_latency_ms is None
-        else check_latency(it.measurements, str(device), max_latency_ms)}
+        else check_latency(it.measurements, None if device is None else str(device), max_latency_ms, _timing(it))}
     if not it.takes_text(): del checks['length']
     return Gate((reload, *(_checked(name, find) for name, find in checks.items()), data))

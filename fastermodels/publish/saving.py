@@ -25,8 +25,9 @@ from .checks import STORED_COSTS
 from .probing import Probe, answer_or_none, answered, make_probe, names_in_file, varied, whole_output, worst_deviation
 from .samples import Sample, shortened
 from .staging import files_in
-from ..results.comparison import Comparison, proof_of, with_record
+from ..results.comparison import Comparison, with_record
 from ..results.evaluation import Evaluation
+from ..results.proofs import proof_of
 from ..runtimes.artifacts import LENGTH_PROBE, PROBE, RECORD, TWIN, Manifest, file_hash
 from ..runtimes.devices import cpu_name
 from ..runtimes.lengths import Length, at_other_lengths, first_item, lengths_of, resized

@@ -45,11 +45,11 @@ def check_quantizer(given: Any) -> None:
     raise ValueError(f"quantizer must be one of {', '.join(map(repr, quantizer_names()))}, or a function `build(keep_float)` that returns "
                      f'a model, not {brief(given)}.')
 
-def open_quantizer(given: Any, reference: Runner) -> tuple[str, Quantizer]:
+def open_quantizer(given: Any, reference: Runner, generates: bool = False) -> tuple[str, Quantizer]:
     "The name and the quantizer that `given` stands for; for `None`, the default of the reference's runtime."
     if callable(given): return OwnQuantizer(given).name, OwnQuantizer(given)
     runtime = runtime_for(reference.model)
-    name = given or next(iter(runtime.quantizers), None)
+    name = given or runtime.usual_quantizer(reference, generates) or next(iter(runtime.quantizers), None)
     if name is None or name not in runtime.quantizers:
         homes = ''.join(f' {name!r} takes {other.name} models: export yours first.' for other in runtimes() if name in other.quantizers)
         own = ''.join(f'{one!r}, ' for one in runtime.quantizers) + 'or ' * bool(runtime.quantizers)

@@ -16,8 +16,9 @@ from .shares import quantized_in
 from .steering import unseen_part
 from .trials import Trial, climb
 from .workshop import Workshop
-from ..results.comparison import Comparison, Entry
+from ..results.comparison import Comparison
 from ..results.evaluation import SEARCH
+from ..results.proofs import Entry
 from ..results.views import Models
 from ..scoring.settings import Settings
 from ..stats.verdict import Verdict
@@ -67,5 +68,7 @@ def judge_ladder(workshop: Workshop, rungs: list[Trial], loader: object, lead: L
     notes = {SEARCH: ' '.join(_search_note(workshop, entry.record.n, seed))} | _not_float(workshop, rungs[place])
     entry = replace(entry, record=replace(entry.record, name=NAME, notes={**entry.record.notes, **notes}))
     shown = whole._models and Models(bench.reference, {NAME: model}, bench.device)
-    comparison = replace(whole, reference=replace(whole.reference, name=reference_name), _entries={NAME: entry}, _models=shown)
+    origin = replace(whole._origin, candidates={NAME: list(whole._origin.candidates.values())[place]})
+    comparison = replace(whole, reference=replace(whole.reference, name=reference_name), _entries={NAME: entry}, _models=shown,
+                         _origin=origin)
     return Judged(rungs[place], comparison, dict(zip(numbers[:counted], verdicts, strict=False)))

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..core.display import Shown, Table, percent, strict_json
+from ..core.asserting import Assertable
+from ..core.display import Table, percent, strict_json
 from .trials import Trial
 from ..results.comparison import Comparison
 from ..stats.verdict import Verdict
@@ -64,7 +65,7 @@ def _row(trial: Trial, chosen: int) -> list[str]:
 
 # %% ../../nbs/repairing/outcome.ipynb #39fc5191
 @dataclass(frozen=True, repr=False, eq=False)
-class Repair(Shown):
+class Repair(Assertable):
     "What a search found."
     model: Any
     verdict: Verdict
@@ -100,6 +101,10 @@ class Repair(Shown):
                 'drift': self._drift_name, 'trials': [strict_json(asdict(trial)) for trial in self.trials],
                 'comparison': None if self.comparison is None else self.comparison.as_dict()}
 
+    def _next(self) -> list[Table]:
+        "A fail has its advice in `reason`."
+        return self.comparison._next() if self.comparison is not None and self.verdict == 'undecided' else []
+
     def _tables(self) -> list[Table]:
         header = ['build', 'step', 'kept in float', 'outcome', f'{self._cost_name} quantized %', self._drift_name, 'expected delta']
         notes = [self.reason, *(f'Build {trial.number}: {trial.error}' for trial in [one for one in self.trials if one.error][:1]),
@@ -107,4 +112,4 @@ class Repair(Shown):
                  'the others. The build with a * was chosen.']
         rows = [_row(trial, self._chosen.number) for trial in self.trials]
         search = Table(header, rows, f"Repair with {self.recipe['quantizer']}: {self.verdict}", notes, text_columns=4)
-        return [search] if self.comparison is None else [search, *self.comparison._tables()]
+        return [search] if self.comparison is None else [search, *self.comparison._findings(), *self._next()]

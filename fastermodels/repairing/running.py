@@ -133,7 +133,7 @@ def repair(
     task, lead = as_task(task, classes=classes, threshold=threshold), lead_of(reference, tokenizer, batch_size, limit, judges=True)
     with trusting(trust):
         with naming(REFERENCE): runner = open_model(reference, settings, is_only=True)
-        name, tool = open_quantizer(quantizer, runner)
+        name, tool = open_quantizer(quantizer, runner, task.generates)
         ready = prepare(task, {REFERENCE: runner}, dl, lead, settings)
         steering = Steering(ready.task, runner, ready.items, split_items(ready.items, ready.task, wanted, seed), floor)
         check_enough(steering, wanted)

@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.display import Shown, Table, p_value, percent, percent_range
+from ..core.asserting import Assertable
+from ..core.display import Table, p_value, percent, percent_range
 from ..core.messages import whole_number
 from ..cost.kinds import COST_HEADINGS, cost_text
 from ..cost.timings import Timing, milliseconds, rate_cells
@@ -45,7 +46,7 @@ def worst_rows(reference: Evaluation, record: Evaluation, n: int) -> np.ndarray:
 def _figure(key: str) -> Any: return property(lambda candidate: candidate.figures.get(key))
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Candidate(Shown):
+class Candidate(Assertable):
     "How one candidate compares with the reference."
     name: str
     verdict: Verdict

@@ -307,7 +307,7 @@ class Runtime(ABC):
     suffixes: tuple[str, ...] = ()           # a path with one of these is never taken for a table
     exports: tuple[str, ...] = ()            # what optimum calls its file, in a folder of transformers
     formats: tuple[ModelFormat, ...] = ()
-    quantizers: tuple[str, ...] = ()         # the first is its default
+    quantizers: tuple[str, ...] = ()
 
     @abstractmethod
     def claims(self, model: Any) -> bool: ...
@@ -329,6 +329,7 @@ class Runtime(ABC):
     def decoder(self, runner: Any) -> Decoder: raise self.lacks('decoder', runner.model)
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat: raise self.lacks('save', runner.model)
     def quantizer(self, name: str, runner: Any) -> 'Quantizer': raise NotImplementedError
+    def usual_quantizer(self, runner: Any, generates: bool) -> str | None: return next(iter(self.quantizers), None)
     def requantized(self, runner: Any) -> list[str]: return []
 
     def kind_of(self, model: Any) -> str: return f'{self.name} {self.noun}'

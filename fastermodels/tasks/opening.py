@@ -9,6 +9,7 @@ __all__ = ['Lead', 'Opening']
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
 from typing import Any, ClassVar, Self
 
 from .answers import Answers
@@ -42,6 +43,9 @@ class Opening:
         from fastermodels.data.texts import as_batches
         from fastermodels.data.tokens import own_tokenizer
         tokenizer = own_tokenizer(lead.reference) if lead.tokenizer is None else lead.tokenizer
+        if isinstance(tokenizer, str | PathLike):
+            from fastermodels.runtimes.tokenizing import load_tokenizer
+            tokenizer = load_tokenizer(tokenizer)
         if lead.batch_size is None: return self, as_batches(dl, tokenizer)
         return self, as_loader(as_batches(dl, tokenizer, lead.batch_size), lead.batch_size)
 

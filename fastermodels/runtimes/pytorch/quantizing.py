@@ -18,7 +18,7 @@ from torch import fx, nn
 
 from ...core.arrays import Inputs
 from ...core.messages import needs_extra, one_line, warn
-from .modes import is_exported
+from .modes import has_own_modules
 from .runner import TorchRunner, call_model
 from ..quantizers import Quantizer, Settings, hushed, recipe_code
 
@@ -137,7 +137,7 @@ def _suits_static(model: nn.Module) -> bool:
 
 def torch_quantizer(name: str, runner: TorchRunner) -> Quantizer:
     "The quantizer with this `name`, for the model of `runner`."
-    if is_exported(runner.model) or isinstance(runner.model, torch.jit.ScriptModule) or runner.is_compiled:
+    if not has_own_modules(runner.model):
         raise TypeError(f'{name!r} needs the model with its own modules, and this one is exported, scripted or compiled. Pass the one that '
                         "it was made from, or its ONNX file with 'onnx-int8'.")
     if name != 'torch-int8': return _WeightsOnly(runner, bits=int(name[-1]))

@@ -130,6 +130,12 @@ class Torch(_Opening):
         from fastermodels.runtimes.pytorch.quantizing import torch_quantizer
         return torch_quantizer(name, runner)
 
+    def usual_quantizer(self, runner: Any, generates: bool) -> str | None:
+        from fastermodels.runtimes.pytorch.modes import has_own_modules
+        if not has_own_modules(runner.model): return None
+        is_plain = runner.device.type == 'cpu' and str(runner.dtype) == 'torch.float32'
+        return 'torch-int8' if is_plain and not generates else 'torchao-int8'
+
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:
         from fastermodels.runtimes.pytorch.folders import suits_a_folder, write_folder
         from fastermodels.runtimes.pytorch.writing import write_torch

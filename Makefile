@@ -9,6 +9,8 @@ SETTINGS := settings.ini setup.py pyproject.toml $(LOCK)
 PINS ?= -c $(LOCK)
 # pip compiles llama.cpp. The parts that only its programs use are left out, to save time.
 export CMAKE_ARGS ?= -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/.ci/only-libllama.cmake
+export ORT_DISABLE_TELEMETRY ?= 1
+export OPENVINO_TELEMETRY_OPTOUT ?= 1
 # The site builder's steps, in manual/, are not installed.
 WITH_MANUAL := PYTHONPATH="$(CURDIR)"
 

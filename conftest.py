@@ -13,7 +13,7 @@ from unittest import SkipTest
 import pytest
 from fastcore.nbio import read_nb
 
-os.environ['OPENVINO_TELEMETRY_OPTOUT'] = '1'  # tests call its converter and NNCF themselves
+os.environ.update(ORT_DISABLE_TELEMETRY='1', OPENVINO_TELEMETRY_OPTOUT='1')  # tests call both runtimes and NNCF themselves
 
 CELL_TIMEOUT = 600
 NO_GPU = 'needs a GPU'

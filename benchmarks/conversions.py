@@ -1,5 +1,5 @@
 "`blame` across runtimes: how often a fault that was planted in one layer of a conversion is ranked first."
-import logging, os
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -133,7 +133,6 @@ def _found_first(pair: str, reference: Any, convert: Callable[..., Any], kinds: 
 
 def blame_across_runtimes() -> Iterator[Figure]:
     logging.disable(logging.WARNING)
-    os.environ['OPENVINO_TELEMETRY_OPTOUT'] = '1'  # its converter and NNCF are called directly
     int8 = [('scale', True), ('epsilon', True), ('padding', True)]
     kinds, model = [*int8, ('epsilon', False), ('padding', False)], fashion_model()
     with TemporaryDirectory() as name:

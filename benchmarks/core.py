@@ -21,7 +21,7 @@ def scoring() -> Iterator[Figure]:
     def bare() -> torch.Tensor:
         with torch.inference_mode(): return torch.cat([model(x).argmax(1) == y for x, y in dl])
 
-    ours, theirs = median_seconds(lambda: correct_vector(model, dl), bare, rounds=15)
+    ours, theirs = median_seconds(lambda: correct_vector(model, dl), bare, rounds=21)
     yield Figure('correct_vector / bare loop', ours / theirs, f'{ours:.2f} s and {theirs:.2f} s for ResNet-18 on 128 images', at_most=1.05)
 
 

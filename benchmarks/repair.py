@@ -133,7 +133,7 @@ def _by_nncf(network: Network, source: Path, photos: torch.Tensor, target: Path)
 
     data = nncf.Dataset(range(len(photos)), lambda row: {'x': photos[row][None].numpy()})
     kind = nncf.ModelType.TRANSFORMER if network is DINO else None
-    onnx.save(nncf.quantize_with_accuracy_control(onnx.load(source), data, data, validate, -network.floor / 100, model_type=kind,
+    onnx.save(nncf.quantize_with_accuracy_control(onnx.load(source), data, data, validate, max_drop=-network.floor / 100, model_type=kind,
                                                   subset_size=len(photos)), target)
 
 

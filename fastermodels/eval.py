@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 import numpy as np
+from torch.utils.data import DataLoader, default_collate
 
 from .core.messages import warn
 from .cost.counts import macs, params, peak_activation_bytes  # noqa: F401
@@ -41,10 +42,16 @@ class _Checking(_Predicting):
     def score(self, outputs: ClassOutputs, batch: Batch) -> Columns:
         return super().score(outputs, batch) | {'targets': self.head.targets(batch, outputs.choices)}
 
+def _stacks_anew(loader: Any) -> bool:
+    "Whether each batch is a new tensor. A second copy of it would cost little time, but many page faults in the model."
+    return type(loader) is DataLoader and loader.collate_fn is default_collate and loader.batch_sampler is not None
+
 def _open(task: Classification, model: Any, dl: Any, device: Device, allow_shuffle: bool) -> Pass:
     items = Items(dl, as_they_come=True)
     if not allow_shuffle: refuse_shuffling(items.loader)
-    return open_pass(task, {REFERENCE: model}, items, Settings(device, alone=True, own_errors=True))
+    run = open_pass(task, {REFERENCE: model}, items, Settings(device, alone=True, own_errors=True))
+    if (runner := run.tallies[REFERENCE].runner) is not model: runner.owns_batches = _stacks_anew(items.loader)
+    return run
 
 def _rows(run: Pass) -> Iterator[Columns]:
     notes, seen = run.tallies[REFERENCE].notes, 0

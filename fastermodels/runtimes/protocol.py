@@ -213,6 +213,7 @@ class Runner(Runs):
     output_specs: Sequence[Spec] | None = None
     lists_outputs = False  # whether `run` gives a tuple even for one output
     is_compiled = False    # whether a compiler stands between the layers that are traced and what runs
+    owns_batches = False   # whether nobody else reads them, so that `prepare` need not copy them
     loaded_from: Path | None = None  # its file, if `model` does not tell; a config and a tokenizer are looked for beside it
     _output_keys: Sequence[str] = ()
 

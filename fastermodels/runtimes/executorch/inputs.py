@@ -64,6 +64,7 @@ class Input(NamedTuple):
     "One tensor that a method takes."
     spec: Spec
     value: Value
+    ready: tuple[Any, ...] | None  # the shape, the strides and the type of a tensor that needs no change
 
     def check(self, shape: tuple[int, ...]) -> None:
         bounds = self.value.shape
@@ -76,16 +77,24 @@ class Input(NamedTuple):
 
     def fed(self, given: Any) -> torch.Tensor:
         "`given` as the method takes it."
+        if type(given) is torch.Tensor and (given.shape, given.stride(), given.dtype) == self.ready and given.is_cpu: return given
         array = to_numpy(given)
         self.check(array.shape)
         in_memory = _cast(array, self.value.dtype, self.spec.name).permute(self.value.order).contiguous()
         if self.value.place is None: in_memory = in_memory.clone()
         return in_memory.permute(np.argsort(self.value.order).tolist())
 
+def _ready(value: Value) -> tuple[Any, ...] | None:
+    "`None` unless the method copies this input into its own memory."
+    if value.place is None: return None
+    blank = torch.empty_permuted(value.shape, value.order, dtype=getattr(torch, value.dtype), device='meta')
+    return blank.shape, blank.stride(), blank.dtype
+
 def inputs_of(method: Method) -> list[Input]:
     "The inputs that are tensors. Any other is a constant, which the export has fixed."
     named = zip(names_of(method, 'input'), method.inputs, strict=True)
-    with reading(): return [Input(spec_of(name, one, open_axes(method, one)), one) for name, one in named if isinstance(one, Value)]
+    with reading():
+        return [Input(spec_of(name, one, open_axes(method, one)), one, _ready(one)) for name, one in named if isinstance(one, Value)]
 
 # %% ../../../nbs/runtimes/executorch/inputs.ipynb #f7c378a1
 def batch_limits(inputs: Sequence[Input]) -> BatchLimits:

@@ -39,17 +39,19 @@ def specs_of(ports: Sequence[Port], side: str) -> list[Spec]:
     return specs
 
 # %% ../../../nbs/runtimes/openvino/requests.ipynb #59b8234e
-def _as_declared(value: Any, spec: Spec, port: Port) -> np.ndarray:
+def _as_declared(value: Any, spec: Spec) -> np.ndarray:
     array = to_numpy(value)
     cast = np.asarray(array, spec.dtype, order='C') if array.dtype.kind in 'biuf' else None
     is_float = spec.dtype.startswith('float')
     if cast is None or (array.dtype.kind == 'f') != is_float or not (is_float or np.array_equal(cast, array)):
         raise ValueError(f"The OpenVINO input '{spec.name}' takes {spec.dtype}, but the batch holds {array.dtype}. "
                          'Give the dataloader the preprocessing that the model was converted with.')
+    return cast
+
+def _check_shape(array: np.ndarray, spec: Spec, port: Port) -> None:
     if not port.partial_shape.compatible(ov.PartialShape(list(array.shape))):
         raise ValueError(f"The OpenVINO input '{spec.name}' takes the shape {port.partial_shape}, but the batch has {list(array.shape)}. "
                          'Check the image size and the order of the axes.')
-    return cast
 
 # %% ../../../nbs/runtimes/openvino/requests.ipynb #5954f85c
 def resize(graph: ov.Model, arrays: Sequence[np.ndarray]) -> None:
@@ -71,9 +73,10 @@ class Inlets:
     def prepare(self, inputs: Inputs) -> list[np.ndarray]:
         if self.is_decoder: inputs = completed(self.specs, inputs)
         values = in_input_order(inputs, [spec.name for spec in self.specs], 'OpenVINO')
-        arrays = [_as_declared(*given) for given in zip(values, self.specs, self.ports, strict=True)]
-        if self.graph is not None and (shapes := tuple(array.shape for array in arrays)) not in self.fitting:
-            if not any(map(bodies_of, self.graph.get_ops())): resize(self.graph.clone(), arrays)
+        arrays = [_as_declared(*given) for given in zip(values, self.specs, strict=True)]
+        if (shapes := tuple(array.shape for array in arrays)) not in self.fitting:
+            for given in zip(arrays, self.specs, self.ports, strict=True): _check_shape(*given)
+            if self.graph is not None and not any(map(bodies_of, self.graph.get_ops())): resize(self.graph.clone(), arrays)
             self.fitting.add(shapes)
         return arrays
 
@@ -83,19 +86,25 @@ def _as_bfloat16(array: np.ndarray) -> ov.Tensor:
     tensor.data.view(np.int16)[...] = torch.tensor(array).bfloat16().view(torch.int16).numpy()
     return tensor
 
-def _copy_of(tensor: ov.Tensor) -> np.ndarray:
-    if tensor.element_type != ov.Type.bf16: return tensor.data.copy()
-    return torch.tensor(tensor.data.view(np.int16)).view(torch.bfloat16).float().numpy()
+def _shared(array: np.ndarray) -> ov.Tensor:
+    "A tensor that is empty or has no axis cannot share its memory."
+    return ov.Tensor(np.require(array, requirements='CW'), shared_memory=bool(array.size and array.ndim))
+
+def _copy_of(array: np.ndarray, is_bfloat16: bool) -> np.ndarray:
+    return torch.tensor(array.view(np.int16)).view(torch.bfloat16).float().numpy() if is_bfloat16 else array.copy()
 
 class Request:
     "Calls of `compiled`."
     def __init__(self, compiled: ov.CompiledModel) -> None:
         self.own = compiled.create_infer_request()
         self.in_bfloat16 = [port.element_type == ov.Type.bf16 for port in compiled.inputs]
+        self.out_bfloat16 = [port.element_type == ov.Type.bf16 for port in compiled.outputs]
         self.every_output = range(len(compiled.outputs))
 
     def __call__(self, arrays: Sequence[np.ndarray], wanted: Iterable[int] | None = None) -> list[np.ndarray]:
         "The outputs in the places `wanted`, or all."
-        fed = [_as_bfloat16(array) if narrow else array for array, narrow in zip(arrays, self.in_bfloat16, strict=True)]
-        self.own.infer(fed, share_inputs=True, share_outputs=True)
-        return [_copy_of(self.own.get_output_tensor(i)) for i in (self.every_output if wanted is None else wanted)]
+        fed = [_as_bfloat16(array) if narrow else _shared(array) for array, narrow in zip(arrays, self.in_bfloat16, strict=True)]
+        for place, array in enumerate(fed): self.own.set_input_tensor(place, array)
+        self.own.infer(share_outputs=True)
+        wanted = self.every_output if wanted is None else wanted
+        return [_copy_of(self.own.get_output_tensor(i).data, self.out_bfloat16[i]) for i in wanted]

@@ -63,10 +63,11 @@ def batch_limits(model: nn.Module, tried_on_one: bool = False) -> BatchLimits:
     return BatchLimits(least, int(bounds.upper) if bounds.upper.is_Integer else None)
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #829b314d
-def private_tensor(array: Any, device: torch.device, dtype: torch.dtype | None = None) -> torch.Tensor:
+def private_tensor(array: Any, device: torch.device, dtype: torch.dtype | None = None, is_owned: bool = False) -> torch.Tensor:
     "A copy of `array` as a plain tensor on `device`, cast to `dtype` if it is floating-point."
     tensor = torch.from_numpy(array.copy()) if isinstance(array, np.ndarray) else array.detach().as_subclass(torch.Tensor)
-    return tensor.to(device, dtype if dtype and tensor.is_floating_point() else tensor.dtype, copy=isinstance(array, torch.Tensor))
+    is_shared = isinstance(array, torch.Tensor) and not is_owned
+    return tensor.to(device, dtype if dtype and tensor.is_floating_point() else tensor.dtype, copy=is_shared)
 
 # %% ../../../nbs/runtimes/pytorch/runner.ipynb #16d4ba76
 def argument_names(model: Callable[..., Any]) -> tuple[list[str], bool]:
@@ -165,7 +166,8 @@ class TorchRunner(Runner):
         self.input_specs = [_spec(i, tensor) for i, tensor in enumerate(declared_inputs(model))] or None
         self.is_compiled = hasattr(model, '_orig_mod')
 
-    def prepare(self, inputs: Inputs) -> Inputs: return map_arrays(lambda x: private_tensor(x, self.device, self.dtype), inputs)
+    def prepare(self, inputs: Inputs) -> Inputs:
+        return map_arrays(lambda x: private_tensor(x, self.device, self.dtype, self.owns_batches), inputs)
 
     def run(self, prepared: Inputs) -> Any:
         with torch.no_grad(): return call_model(self.model, prepared)

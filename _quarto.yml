@@ -27,34 +27,50 @@ website:
           - {href: index.ipynb, text: What it is}
           - guide/install.ipynb
           - guide/own_model.ipynb
-      - section: Tutorials
+          - guide/other_tools.ipynb
+      - section: Tasks
         contents:
           - guide/tutorial.ipynb
-          - guide/no_labels.ipynb
           - guide/text.ipynb
+          - guide/no_labels.ipynb
+          - guide/embeddings.ipynb
           - guide/language_models.ipynb
           - guide/detection.ipynb
           - guide/segmentation.ipynb
           - guide/speech.ipynb
           - guide/own_metric.ipynb
-          - guide/elsewhere.ipynb
+      - section: How to
+        contents:
           - guide/which_layer.ipynb
           - guide/repair.ipynb
-          - guide/conversions.ipynb
+          - guide/publishing.ipynb
+          - guide/testing.ipynb
           - guide/profiling.ipynb
-          - guide/large_runs.ipynb
           - guide/runtimes.ipynb
+          - guide/openvino.ipynb
           - guide/executorch.ipynb
           - guide/backends.ipynb
-          - guide/openvino.ipynb
           - guide/microcontroller.ipynb
           - guide/allowlist.ipynb
-          - guide/publishing.ipynb
+          - guide/elsewhere.ipynb
+          - guide/large_runs.ipynb
+      - section: How it is defined
+        contents:
+          - guide/statistics.ipynb
+          - guide/intervals.ipynb
+          - guide/counting.ipynb
       - section: Reference
         contents:
           - guide/api.ipynb
           - eval.ipynb
+          - guide/command_line.ipynb
           - guide/inputs.ipynb
+          - guide/files.ipynb
+          - guide/limits.ipynb
+          - guide/benchmarks.ipynb
+      - section: Source
+        contents:
+          - guide/how_it_is_built.ipynb
           - {section: comparing, contents: comparing/*.ipynb}
           - {section: results, contents: results/*.ipynb}
           - {section: layer_errors, contents: layer_errors/*.ipynb}
@@ -64,32 +80,20 @@ website:
           - {section: prompt_suite, contents: prompt_suite/*.ipynb}
           - {section: publish, contents: publish/*.ipynb}
           - {section: stats, contents: stats/*.ipynb}
-          - section: Internal layers
-            contents:
-              - {section: scoring, contents: scoring/*.ipynb}
-              - {section: tasks, contents: tasks/*.ipynb}
-              - {section: runtimes, contents: runtimes/*.ipynb}
-              - {section: runtimes.pytorch, contents: runtimes/pytorch/*.ipynb}
-              - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
-              - {section: runtimes.openvino, contents: runtimes/openvino/*.ipynb}
-              - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
-              - {section: runtimes.executorch, contents: runtimes/executorch/*.ipynb}
-              - {section: runtimes.gguf, contents: runtimes/gguf/*.ipynb}
-              - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}
-              - {section: data, contents: data/*.ipynb}
-              - {section: graphs, contents: graphs/*.ipynb}
-              - {section: core, contents: core/*.ipynb}
-              - {section: cli, contents: cli/*.ipynb}
-              - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
-      - section: Definitions
-        contents:
-          - guide/statistics.ipynb
-          - guide/intervals.ipynb
-          - guide/counting.ipynb
-      - guide/command_line.ipynb
-      - guide/files.ipynb
-      - guide/limits.ipynb
-      - guide/benchmarks.ipynb
-      - guide/how_it_is_built.ipynb
+          - {section: scoring, contents: scoring/*.ipynb}
+          - {section: tasks, contents: tasks/*.ipynb}
+          - {section: runtimes, contents: runtimes/*.ipynb}
+          - {section: runtimes.pytorch, contents: runtimes/pytorch/*.ipynb}
+          - {section: runtimes.onnx, contents: runtimes/onnx/*.ipynb}
+          - {section: runtimes.openvino, contents: runtimes/openvino/*.ipynb}
+          - {section: runtimes.litert, contents: runtimes/litert/*.ipynb}
+          - {section: runtimes.executorch, contents: runtimes/executorch/*.ipynb}
+          - {section: runtimes.gguf, contents: runtimes/gguf/*.ipynb}
+          - {section: runtimes.generation, contents: runtimes/generation/*.ipynb}
+          - {section: data, contents: data/*.ipynb}
+          - {section: graphs, contents: graphs/*.ipynb}
+          - {section: core, contents: core/*.ipynb}
+          - {section: cli, contents: cli/*.ipynb}
+          - {section: demo, contents: [auto: demo/*.ipynb, guide/rebuild.ipynb]}
 
 metadata-files: [nbdev.yml]

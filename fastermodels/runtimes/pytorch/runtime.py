@@ -132,8 +132,9 @@ class Torch(_Opening):
 
     def usual_quantizer(self, runner: Any, generates: bool) -> str | None:
         from fastermodels.runtimes.pytorch.modes import has_own_modules
+        from fastermodels.runtimes.pytorch.runner import input_dtype
         if not has_own_modules(runner.model): return None
-        is_plain = runner.device.type == 'cpu' and str(runner.dtype) == 'torch.float32'
+        is_plain = runner.device.type == 'cpu' and str(input_dtype(runner.model)) == 'torch.float32'
         return 'torch-int8' if is_plain and not generates else 'torchao-int8'
 
     def save(self, runner: Any, inputs: Inputs, folder: Path) -> ModelFormat:

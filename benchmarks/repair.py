@@ -1,8 +1,8 @@
 """`repair`: its builds with planted faults, its false passes, and NNCF's search beside it.
 
-The last needs `PHOTOS`, a folder of at least 200 photos such as ImageNet's, with or without sub-folders.
+The networks for images need `PHOTOS`, a folder of at least 200 photos such as ImageNet's, with or without sub-folders.
 """
-import logging, os, tempfile, time, zlib
+import logging, os, re, tempfile, time, zlib
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -85,6 +85,7 @@ def false_repairs(runs: int = 2000, n: int = 1000) -> Iterator[Figure]:
 class Network(NamedTuple):
     name: str
     load: Callable[[], nn.Module]
+    items: Callable[[], torch.Tensor | None]
     quantizer: str
     task: str
     floor: float
@@ -105,8 +106,35 @@ def _resnet() -> nn.Module:
     return timm.create_model('resnet18.a1_in1k', pretrained=True)
 
 
-RESNET = Network('ResNet-18', _resnet, 'onnx-int8', 'agreement', -20, seeds=5)
-DINO = Network('DINOv2-small', lambda: Pooled('facebook/dinov2-small'), 'onnx-int8-static', 'embedding', -10, seeds=1)
+def _photos() -> torch.Tensor | None:
+    if 'PHOTOS' not in os.environ: return None
+    return next(iter(DataLoader(ImageFiles(Path(os.environ['PHOTOS']), Preprocess(), True, False), 200)))[0]
+
+
+SENTIMENT = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english'
+
+
+class Sentiment(nn.Module):
+    def __init__(self) -> None:
+        from transformers import AutoModelForSequenceClassification
+        super().__init__()
+        self.classifier = AutoModelForSequenceClassification.from_pretrained(SENTIMENT, attn_implementation='eager')
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor: return self.classifier(x, attention_mask=(x != 0).long()).logits
+
+
+def _sentences() -> torch.Tensor:
+    "1,200 from the reference manual that comes with Python, as 32 tokens each."
+    from pydoc_data.topics import topics
+    from transformers import AutoTokenizer
+    found = re.findall(r'(?<=\. )[A-Z][a-z][^.]{30,160}\.', ' '.join(' '.join(topics.values()).split()))
+    tokenizer = AutoTokenizer.from_pretrained(SENTIMENT)
+    return tokenizer(list(dict.fromkeys(found))[:1200], padding='max_length', truncation=True, max_length=32, return_tensors='pt').input_ids
+
+
+RESNET = Network('ResNet-18', _resnet, _photos, 'onnx-int8', 'agreement', -20, seeds=5)
+DINO = Network('DINOv2-small', lambda: Pooled('facebook/dinov2-small'), _photos, 'onnx-int8-static', 'embedding', -10, seeds=1)
+DISTILBERT = Network('DistilBERT', Sentiment, _sentences, 'onnx-int8-static', 'agreement', -2, seeds=1)
 
 
 def _likeness(task: str, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
@@ -114,67 +142,66 @@ def _likeness(task: str, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     return (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
 
 
-def _outputs(path: Path, photos: torch.Tensor) -> np.ndarray:
+def _outputs(path: Path, items: torch.Tensor) -> np.ndarray:
     run = bare(path)
-    return np.concatenate([run(batch)[0] for batch in photos.split(16)])
+    return np.concatenate([run(batch)[0] for batch in items.split(16)])
 
 
-def _by_nncf(network: Network, source: Path, photos: torch.Tensor, target: Path) -> None:
-    "NNCF's search on these `photos`, with the floor as its largest drop."
+def _by_nncf(network: Network, source: Path, items: torch.Tensor, target: Path) -> None:
+    "NNCF's search on these `items`, with the floor as its largest drop."
     import nncf
     nncf.set_log_level(logging.ERROR)
-    truth = _outputs(source, photos)
+    truth = _outputs(source, items)
 
-    def validate(model: onnx.ModelProto, items: Any) -> tuple[float, list[float]]:
+    def validate(model: onnx.ModelProto, indices: Any) -> tuple[float, list[float]]:
         onnx.save(model, target)
-        rows = list(items)
-        likeness = _likeness(network.task, truth[rows], _outputs(target, photos[rows]))
+        rows = list(indices)
+        likeness = _likeness(network.task, truth[rows], _outputs(target, items[rows]))
         return float(likeness.mean()), likeness.tolist()
 
-    data = nncf.Dataset(range(len(photos)), lambda row: {'x': photos[row][None].numpy()})
-    kind = nncf.ModelType.TRANSFORMER if network is DINO else None
+    data = nncf.Dataset(range(len(items)), lambda row: {'x': items[row][None].numpy()})
+    kind = nncf.ModelType.TRANSFORMER if network is not RESNET else None
     onnx.save(nncf.quantize_with_accuracy_control(onnx.load(source), data, data, validate, max_drop=-network.floor / 100, model_type=kind,
-                                                  subset_size=len(photos)), target)
+                                                  subset_size=len(items)), target)
 
 
-def _float_share(path: Path, photo: torch.Tensor) -> float:
+def _float_share(path: Path, item: torch.Tensor) -> float:
     "Of the MACs, by the operators that ONNX Runtime really runs."
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(path.with_name('as_run.onnx'))
     onnxruntime.InferenceSession(path, options)
-    return profile(options.optimized_model_filepath, photo, strict=False).precision.get('float32', 0)
+    return profile(options.optimized_model_filepath, item, strict=False).precision.get('float32', 0)
 
 
-def _one_split(network: Network, source: Path, photos: torch.Tensor, seed: int) -> Iterator[list[float]]:
-    "For each tool: its seconds, its likeness and its KL on the unseen photos, and its share of float."
+def _one_split(network: Network, source: Path, items: torch.Tensor, seed: int) -> Iterator[list[float]]:
+    "For each tool: its seconds, its likeness and its KL on the unseen items, and its share of float."
     start = time.perf_counter()
-    fix = repair(source, network.quantizer, DataLoader(TensorDataset(photos), 16), network.floor, network.task, seed)
+    fix = repair(source, network.quantizer, DataLoader(TensorDataset(items), 16), network.floor, network.task, seed)
     middle = time.perf_counter()
-    _by_nncf(network, source, photos[fix.search_indices], source.with_name('nncf.onnx'))
+    _by_nncf(network, source, items[fix.search_indices], source.with_name('nncf.onnx'))
     seconds = middle - start, time.perf_counter() - middle
-    print(f'    seed {seed}: {fix.verdict} after {len(fix.trials)} builds of {sum(trial.seconds for trial in fix.trials):.1f} s in all')
-    unseen = photos[np.setdiff1d(np.arange(len(photos)), fix.search_indices)]
+    print(f'    seed {seed}: {fix.verdict} after {len(fix.trials)} builds of {sum(trial.seconds for trial in fix.trials):.1f} s in all, '
+          f'{len(fix.kept_float)} layers in float')
+    unseen = items[np.setdiff1d(np.arange(len(items)), fix.search_indices)]
     truth = _outputs(source, unseen)
     for path, took in zip((Path(fix.model._model_path), source.with_name('nncf.onnx')), seconds, strict=True):
         outputs = _outputs(path, unseen)
         log_p, log_q = log_softmax(truth, 1), log_softmax(outputs, 1)
         kl = (np.exp(log_p) * (log_p - log_q)).sum(1).mean()
-        yield [took, 100 * _likeness(network.task, truth, outputs).mean(), kl, 100 * _float_share(path, photos[:1])]
+        yield [took, 100 * _likeness(network.task, truth, outputs).mean(), kl, 100 * _float_share(path, items[:1])]
 
 
 def _against_nncf(network: Network) -> Iterator[Figure]:
-    if 'PHOTOS' not in os.environ: return print(f'{network.name} beside NNCF: left out. Set PHOTOS to a folder of photos.')
-    files = ImageFiles(Path(os.environ['PHOTOS']), Preprocess(), True, False)
-    photos = next(iter(DataLoader(files, 200)))[0]
+    if (items := network.items()) is None: return print(f'{network.name} beside NNCF: left out. Set PHOTOS to a folder of photos.')
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder)/'float.onnx'
-        torch.onnx.export(network.load().eval(), (photos[:2],), source, input_names=['x'], dynamic_axes={'x': {0: 'batch'}}, dynamo=False)
-        ours, theirs = np.mean([list(_one_split(network, source, photos, seed)) for seed in range(network.seeds)], 0)
+        torch.onnx.export(network.load().eval(), (items[:2],), source, input_names=['x'], dynamic_axes={'x': {0: 'batch'}}, dynamo=False)
+        ours, theirs = np.mean([list(_one_split(network, source, items, seed)) for seed in range(network.seeds)], 0)
     yield Figure(f"{network.name}: repair's time, with its verdict, over NNCF's", ours[0] / theirs[0],
                  f'{ours[0]:.1f} s and {theirs[0]:.1f} s, means of {network.seeds} splits', at_most=1)
     kl = f'; KL {ours[2]:.4f} and {theirs[2]:.4f}' * (network.task == 'agreement')
-    yield Figure(f"{network.name}: {network.task} on unseen photos, less NNCF's, in points", ours[1] - theirs[1],
+    yield Figure(f"{network.name}: {network.task} on unseen items, less NNCF's, in points", ours[1] - theirs[1],
                  f'{ours[1]:.2f} and {theirs[1]:.2f}{kl}', at_least=0)
     yield Figure(f"{network.name}: MACs in float, less NNCF's, in points", ours[3] - theirs[3], f'{ours[3]:.2f} and {theirs[3]:.2f} %',
                  at_most=0)
@@ -182,6 +209,7 @@ def _against_nncf(network: Network) -> Iterator[Figure]:
 
 def resnet_beside_nncf() -> Iterator[Figure]: return _against_nncf(RESNET)
 def dino_beside_nncf() -> Iterator[Figure]: return _against_nncf(DINO)
+def distilbert_beside_nncf() -> Iterator[Figure]: return _against_nncf(DISTILBERT)
 
 
-BENCHMARKS = [planted_repairs, false_repairs, resnet_beside_nncf, dino_beside_nncf]
+BENCHMARKS = [planted_repairs, false_repairs, resnet_beside_nncf, dino_beside_nncf, distilbert_beside_nncf]

@@ -110,8 +110,8 @@ class Workshop:
         if self.journal.ranking is None:
             self.budget.check(len(self.journal.trials))
             bench, few = self.bench, min(max(len(self.bench.calibration) // 4, 1), 16)
-            self.journal.ranking = rank_layers(bench.reference, self.runner(trial), bench.calibration[:few], bench.costs, bench.names,
-                                               bench.device)
+            ranking = rank_layers(bench.reference, self.runner(trial), bench.calibration[:few], bench.costs, bench.names, bench.device)
+            self.journal.ranking = bench.quantizer.touched(trial.settings, ranking)
             self.journal.save()
         return self.journal.ranking
 

@@ -31,6 +31,10 @@ class Quantizer(ABC):
     def code(self, settings: Settings, keep_float: Sequence[str], indices: Sequence[int]) -> str:
         "Python that builds the same model, calibrated on the items at these `indices`."
 
+    def touched(self, settings: Settings, layers: Sequence[str]) -> list[str]:
+        "Those of the `layers` that it may quantize with these `settings`. To keep another in float would waste a build."
+        return list(layers)
+
 # %% ../../nbs/runtimes/quantizers.ipynb #4160523d
 def recipe_code(function: Callable[..., Any], call: str, arguments: Settings, indices: Sequence[int] = (), form: str = '') -> str:
     "The source of `function`, and its `call` with more `arguments`. `form` says what it takes for each of the items at `indices`."

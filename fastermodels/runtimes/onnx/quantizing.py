@@ -80,7 +80,7 @@ _RANGES = {'average': 'averaged ranges', 'extremes': 'min-max ranges', 'percenti
 def _first_settings(is_dynamic: bool, is_transformer: bool) -> Settings:
     first = {'dynamic': is_dynamic, 'weights': 'QInt8', 'reduce_range': saturates()}
     if is_dynamic: return first | {'operators': ['MatMul', 'Attention', 'LSTM']}
-    return first | ({'operators': _PRODUCTS, 'ranges': 'extremes'} if is_transformer else {'operators': None, 'ranges': 'average'})
+    return first | {'operators': _PRODUCTS if is_transformer else None, 'ranges': 'average'}
 
 def _cures(first: Settings) -> dict[str, Settings]:
     cures: dict[str, Settings] = {}
@@ -113,6 +113,12 @@ class OnnxQuantizer(Quantizer):
         feeds = [self.runner.prepare(inputs) for inputs in calibration]
         with hushed(): quantize_onnx(source, target, feeds, list(keep_float), **settings, **self._cache(settings))
         return target
+
+    def touched(self, settings: Settings, layers: Sequence[str]) -> list[str]:
+        if settings['operators'] is None: return list(layers)
+        graph = outline_of(self.runner.model).graph
+        others = {node.name or node.output[0] for node in graph.node if node.op_type not in (*settings['operators'], 'Gemm')}
+        return [name for name in layers if name not in others]
 
     def code(self, settings: Settings, keep_float: Sequence[str], indices: Sequence[int]) -> str:
         call = f"quantize_onnx(\n    'float.onnx', 'int8.onnx', {None if settings['dynamic'] else 'calibration'}"

@@ -60,8 +60,9 @@ def attributes(owner: type) -> list[str]:
 
 
 def methods(owner: type) -> list[str]:
-    "The public methods that a class defines itself."
-    return [name for name in _public(owner, vars(owner)) if inspect.isroutine(getattr(owner, name)) and name not in attributes(owner)]
+    "The public methods that a class defines itself, and the one that every result with a verdict inherits."
+    names = [*vars(owner), *(['assert_passes'] if hasattr(owner, 'assert_passes') else [])]
+    return [name for name in _public(owner, names) if inspect.isroutine(getattr(owner, name)) and name not in attributes(owner)]
 
 
 def parameters(function: Any) -> list[inspect.Parameter]:

@@ -63,12 +63,12 @@ def to_pruned(model: FashionNet, share: float) -> FashionNet:
     return pruned
 
 # %% ../../nbs/demo/variants.ipynb #beac4e46
-def with_outlier(model: FashionNet) -> FashionNet:
-    "A copy of `model` that computes the same, with one inner channel 300 times as large."
+def with_outlier(model: FashionNet, times: float = 300) -> FashionNet:
+    "A copy of `model` that computes the same, with one inner channel so many `times` as large."
     changed = deepcopy(model).requires_grad_(False)
     block: Any = changed.blocks[1]
-    for tensor in block.bn1.parameters(): tensor[0] *= 300
-    block.conv2.weight[:, 0] /= 300
+    for tensor in block.bn1.parameters(): tensor[0] *= times
+    block.conv2.weight[:, 0] /= times
     return changed
 
 # %% ../../nbs/demo/variants.ipynb #89fbaaae

@@ -38,6 +38,13 @@ def _what_it_took(workshop: Workshop, chosen: Trial) -> str:
     return (f'It passes with {first_few(chosen.kept_float, 6)} in float, and {percent(chosen.share)} % of the '
             f'{COST_NAMES[workshop.bench.costs.kind]} quantized.')
 
+def _with_more_data(workshop: Workshop, chosen: Trial) -> str:
+    "Where few items, and not the quantizer, have kept layers in float."
+    whole = [trial for trial in workshop.journal.trials if not trial.kept_float and trial.expected is not None]
+    best = max(whole, key=lambda trial: trial.expected or 0, default=None)
+    if not (chosen.kept_float and best and (best.expected or 0) > workshop.bench.steering.floor / 2): return ''
+    return f' Build {best.number} keeps none and looks well above the floor, but it takes more data to show that.'
+
 def _why_not(workshop: Workshop, chosen: Trial) -> str:
     if chosen.promising: return 'The items of the search were too hopeful. Search again on more of them (search_items=), with new data.'
     if workshop.spent: return f'The search stopped at {workshop.spent}. Raise that.'
@@ -49,7 +56,7 @@ def _ending(workshop: Workshop, chosen: Trial, judged: Judged | None, is_interru
     candidate = judged.comparison[NAME]
     if not candidate: return candidate.verdict, f'This is the best try, and it does not pass. {_why_not(workshop, chosen)}'
     unfinished = f' The search stopped at {workshop.spent}, so a cheaper model may pass too.' if workshop.spent else ''
-    return 'pass', _what_it_took(workshop, chosen) + unfinished
+    return 'pass', _what_it_took(workshop, chosen) + _with_more_data(workshop, chosen) + unfinished
 
 # %% ../../nbs/repairing/running.ipynb #963d45d3
 def _recipe(workshop: Workshop, chosen: Trial) -> Recipe:

@@ -88,7 +88,7 @@ def _as_bfloat16(array: np.ndarray) -> ov.Tensor:
 
 def _shared(array: np.ndarray) -> ov.Tensor:
     "A tensor that is empty or has no axis cannot share its memory."
-    return ov.Tensor(np.require(array, requirements='CW'), shared_memory=bool(array.size and array.ndim))
+    return ov.Tensor(np.require(array, requirements=['C', 'W']), shared_memory=bool(array.size and array.ndim))
 
 def _copy_of(array: np.ndarray, is_bfloat16: bool) -> np.ndarray:
     return torch.tensor(array.view(np.int16)).view(torch.bfloat16).float().numpy() if is_bfloat16 else array.copy()

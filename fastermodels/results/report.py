@@ -87,7 +87,7 @@ def _layers(name: str, found: Any) -> str:
 # %% ../../nbs/results/report.ipynb #a545f816
 def _data_table(verdicts: Verdicts) -> Table:
     reference = verdicts.reference
-    rows = {'task': reference.task.describe(), f'{reference.task.item}s': f'{reference.n:,}', 'their ids': first_few(reference.ids),
+    rows = {'task': reference.task.describe().removeprefix('the task '), f'{reference.task.item}s': f'{reference.n:,}', 'their ids': first_few(reference.ids),
             'inputs': ', '.join(reference.preprocessing.get('inputs', ())), 'preprocessing': reference.preprocessing.get('transform')}
     records = {name: candidate.evaluation for name, candidate in verdicts.items() if candidate.evaluation}
     others = {name: preprocessing_of(record) for name, record in records.items()}
@@ -109,20 +109,22 @@ h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 2em } p, h1, h2 { ove
 p:has(strong) { margin: 1.6em 0 .4em } img { display: block; width: 100%; max-width: 48em; margin: 1em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums } th, td { padding: .3em .7em; border-bottom: 1px solid #ddd }
 th { border-bottom-color: #555 } .verdict { margin: .4em 0; padding: .4em .8em; border-left: .4em solid #555; background: #f4f4f4 }
-.verdict.pass { border-color: #0072B2 } .verdict.fail { border-color: #D55E00 }'''
+.verdict.pass { border-color: #0072B2 } .verdict.fail { border-color: #D55E00 } table { margin-top: .8em }
+@media (max-width: 40em) { table { font-size: 80% } th, td { padding: .3em .4em } }'''
 
 def report_page(verdicts: Verdicts, blame: Any = None, dl: Any = None) -> str:
     "The whole page."
     blamed, given = _blamed(verdicts, blame), None if dl is None else loader_for(verdicts.reference.task, dl, verdicts._models)
     title = escape(f'{verdicts.reference.name}: {sum(map(bool, verdicts.values()))} of {len(verdicts)} candidates pass')
     first, *findings = verdicts._findings()
+    plots = list(_plots(verdicts))
     proofs = [proof_of(verdicts, name) for name, candidate in verdicts.items() if candidate.delta]
     return '\n'.join([
         f'{_START}<meta name="generator" content="fastermodels"><meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<title>{title}</title><style>{_STYLE}</style></head><body><h1>{title}</h1>', *_verdict_lines(verdicts),
-        *map(_html, [first, *verdicts._next(), *findings]), *_plots(verdicts),
+        *map(_html, [first, *verdicts._next(), *findings]), *plots[:1],
         _section('The items that changed', (_changed_items(verdicts, proof, given) for proof in proofs)), *_classes(verdicts),
-        *(_layers(name, found) for name, found in blamed.items()), _section('The data', [_html(_data_table(verdicts))]),
+        *(_layers(name, found) for name, found in blamed.items()), *plots[1:], _section('The data', [_html(_data_table(verdicts))]),
         _section('The versions', map(_html, [_model_table(verdicts), version_table(verdicts._origin)])), '</body></html>\n'])
 
 def _is_report(path: Path) -> bool:

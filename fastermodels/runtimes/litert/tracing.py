@@ -72,7 +72,7 @@ def _step(file: LiteFile, operator: Any, slots: list[int], unpacked: Mapping[int
 # %% ../../../nbs/runtimes/litert/tracing.ipynb #a19c419f
 def _steps(file: LiteFile) -> list[Step[Value]]:
     operators, activations = file.graph.operators or (), set(listed(file.graph.inputs))
-    readers = Counter(index for operator in operators for index in listed(operator.inputs))
+    readers = Counter[Value](index for operator in operators for index in listed(operator.inputs))
     steps: dict[Value, Step[Value]] = {}  # by their first output
     unpacked: dict[int, int] = {}         # the stored weight behind each dequantized one
     for operator in operators:

@@ -29,7 +29,8 @@ from ..tasks import NAMED
 # %% ../../nbs/cli/main.ipynb #6aeb856e
 _TASK_ADVICE = {rf"\btask='({'|'.join(NAMED)})'": r'--task \1', r'\btask=Metric\(fn[^)]*\)': '--task FILE.py:FUNCTION',
                 r"\btask=Embedding\('(\w+)'\)": r'--pooling \1'}
-_SEARCH_ADVICE = {r'\b(builds|minutes)=(-?[\d.]*\d)': r'--\1 \2', r'\bsearch_items=': '--search-items'}
+_OPTION_ADVICE = {r'\b(builds|minutes)=(-?[\d.]*\d)': r'--\1 \2', r'\bsearch_items=': '--search-items',
+                  r'\bbatch_tolerance\b': '--batch-tolerance', r'\blatency=True': '--latency', r'\bbare=False': '--no-bare'}
 _SCORE_ADVICE = {r'\bbounds=\((\w+), (\w+)\)': lambda found: f'--bounds {found[1]} {found[2]}'.replace('lo hi', 'LO HI'),
                  r'\bbounds=None': '--bounds none', r'\bhigher_is_better(=False|=|(?=\.))': '--lower-is-better',
                  r"\b(metric|outputs)='([^']*)'": r'--\1 \2', r'\(classes=, --classes\)': '(--classes)',
@@ -52,7 +53,7 @@ def in_flags(message: str) -> str:
     message = re.sub(r"Pass classes=\[the model's class names, in order\].*", "Pass --classes FILE, the model's classes in order.", message)
     message = re.sub(r"Pass a batch of the model's own inputs, as in `.*?`", 'Give the --data of the comparison', message)
     message = message.replace('Pass strict=False', 'Add --no-strict').replace('`sample`', 'the blank input')
-    message = _reworded(message, _SEARCH_ADVICE)
+    message = _reworded(message, _OPTION_ADVICE)
     message = re.sub(r'\b(early_stop|state_feedback|num_iterations)\b', lambda found: '--' + found[1].replace('_', '-'), message)
     return re.sub(r'\b(classes|threshold|inputs|reference|soc|task|tokenizer|metric|bounds|limit)=(?=[ .,)]|$)', r'--\1', message)
 
@@ -93,7 +94,7 @@ def messages_on_stderr(debug: bool, speaking: bool) -> Iterator[None]:
 def print_result(result: Any, as_json: bool) -> None:
     "Put `result` on standard output."
     if as_json: text = json.dumps(result.as_dict(), allow_nan=False)
-    else: text = _reworded(repr(result), _NEXT_STEPS | _TASK_ADVICE | _SEARCH_ADVICE)
+    else: text = _reworded(repr(result), _NEXT_STEPS | _TASK_ADVICE | _OPTION_ADVICE)
     encoding = sys.stdout.encoding or 'utf-8'
     try: print(text.encode(encoding, 'backslashreplace').decode(encoding), flush=True)
     except BrokenPipeError: os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits

@@ -9,7 +9,7 @@ __all__ = ['REPORT', 'SAVE', 'artifact_problems']
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -134,7 +134,10 @@ def _save(args: Namespace) -> Outcome:
     comparison, runner = _judged(args), as_runner(args.model)
     names = list(comparison) if args.name else _names_of(comparison, runner) or list(comparison)
     proof = proof_of(comparison, name := candidate_name(names, args.name))
-    sample = data_sample(runner, *_task_and_loader(args, proof.record, args.model), name)[0] if args.data else None
+    sample = None
+    if args.data:
+        task, dl = _task_and_loader(args, proof.record, args.model)
+        comparison, sample = replace(comparison, _data=dl), data_sample(runner, task, dl, name)[0]
     FasterModel(runner, sample).save_pretrained(args.out, comparison=comparison, name=name, force=args.force, **card_options(args))
     if not proof.candidate: warn(f'At floor {comparison.floor:g} the verdict on {name!r} is {proof.candidate.verdict}, as its card says.')
     return Outcome(Written([args.out]))

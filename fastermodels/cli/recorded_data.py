@@ -6,6 +6,7 @@
 __all__ = ['recorded_steps', 'RecordedData']
 
 # %% ../../nbs/cli/recorded_data.ipynb #7611ebeb
+import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -37,6 +38,11 @@ class RecordedData:
     args: Namespace
     record: Any = None
     manifest_steps: Any = None
+
+    def __post_init__(self) -> None:
+        steps = self.record.preprocessing.get('transform') if self.record and self.args.data and not self.record.task.data_help else None
+        named = re.fullmatch(r'tokenizer (.+/.*?)(, at most [\d,]+ tokens)?', steps or '')
+        if named and not self.args.tokenizer: self.args.tokenizer = named[1]
 
     @property
     def recorded_task(self) -> Any: return self.record.task if self.record and self.args.data else None

@@ -12,14 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .commands import (Command, Outcome, Written, add, add_floor, add_trust, count, model_source, not_negative, number,
-                                       one_of, output, output_folder, overwrite_problems, picture, seed, write_plot)
+from .commands import (Command, Outcome, Written, add, add_floor, add_trust, count, is_given, model_source, not_negative,
+                                       number, one_of, output, output_folder, overwrite_problems, picture, seed, write_plot)
 from .data_flags import add_data_arguments
 from .image_size import naming_the_flags
 from .model_commands import model_data, model_data_problems
+from .publish_commands import add_card_arguments, card_options
 from .record_commands import artifact_problems
 from .task_flags import add_task_arguments, reads_own_data, task_of, task_problems
-from .task_options import place_of
+from .task_options import flag_of, place_of
 from ..core.files import write_whole
 from ..core.messages import warn
 
@@ -45,16 +46,17 @@ def _arguments(parser: ArgumentParser) -> None:
     add(parser, '--threshold', number, metavar='VALUE', help='for one output per item: the value above which it means class 1')
     add(parser, '--limit', count, metavar='N', help='use only the first N items')
     parser.add_argument('--device', default='cpu', help='where the models run (default: cpu)')
+    parser.add_argument('--latency', action='store_true', help='also time the result, for the card and the gate')
     add_trust(parser)
     _search_arguments(parser.add_argument_group('search'))
     add_data_arguments(parser)
     add_task_arguments(parser)
     files = parser.add_argument_group('files to write')
     add(files, '--out', output_folder, metavar='FOLDER', help='the artifact, with its comparison and its card')
-    files.add_argument('--license', metavar='ID', help='for that card, such as apache-2.0; the gate asks for one')
     add(files, '--recipe', output, metavar='FILE.py', help='the code that builds the model again, in place of printing it')
     add(files, '--plot', picture, metavar='FILE.png', help='the drift of each trial against the share that is quantized')
     files.add_argument('--force', action='store_true', help='replace files that exist')
+    add_card_arguments(parser.add_argument_group('card', 'The gate asks for a licence.'))
 
 # %% ../../nbs/cli/repair_commands.ipynb #8829bebf
 def _problems(args: Namespace) -> Iterator[str]:
@@ -62,7 +64,7 @@ def _problems(args: Namespace) -> Iterator[str]:
     yield from task_problems(args, runs_models=True)
     yield from overwrite_problems(args, ['--recipe', '--plot'], [args.reference, args.data, *args.more_data, args.classes, args.checkpoint])
     if args.floor is not None and args.floor >= 0: yield '--floor: quantization costs something, so give a value below 0, such as -1.'
-    if args.license and not args.out and 'out' not in args.refused: yield "--license: only for the artifact's card. Add --out."
+    for name in () if is_given(args, 'out') else card_options(args): yield f"{flag_of(name)}: only for the artifact's card. Add --out."
     yield from artifact_problems(args, args.reference, args.checkpoint)
 
 # %% ../../nbs/cli/repair_commands.ipynb #041bfc74
@@ -73,7 +75,7 @@ def _save(args: Namespace, fix: Any) -> list[Path]:
         warn(f"The best try does not pass, so the artifact in '{args.out}' was left as it is.")
         return []
     if fix.comparison is None: return [FasterModel(fix.model, fix._sample).save_pretrained(args.out, force=args.force)]
-    return [FasterModel(fix.model).save_pretrained(args.out, comparison=fix.comparison, force=args.force, license=args.license)]
+    return [FasterModel(fix.model).save_pretrained(args.out, comparison=fix.comparison, force=args.force, **card_options(args))]
 
 @dataclass(frozen=True, repr=False)
 class _Repaired:
@@ -93,7 +95,7 @@ def _repair(args: Namespace) -> Outcome:
     from fastermodels.tasks.registry import as_task
     task, place = task_of(args), place_of(args.quantizer or '')
     data = model_data(args, [args.reference], task, as_task(task).name)
-    names = ('floor', 'seed', 'cost', 'builds', 'minutes', 'search_items', 'checkpoint', 'limit', 'device', 'threshold')
+    names = ('floor', 'seed', 'cost', 'builds', 'minutes', 'search_items', 'checkpoint', 'limit', 'device', 'threshold', 'latency')
     with naming_the_flags(data['dl']):
         fix = repair(args.reference, place.load('--quantizer') if place else args.quantizer, task=task, **data,
                      **{name: getattr(args, name) for name in names})

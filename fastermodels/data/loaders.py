@@ -33,8 +33,9 @@ def as_loader(dl: Any, batch_size: int = 64) -> Any:
     "`dl` if it yields batches; for a data set, a loader over it in order."
     if hasattr(dl, 'loaders'): raise TypeError('This holds several dataloaders. Pass the one to score, such as `dls.valid`.')
     if isinstance(dl, (str, bytes, Mapping)) or not (isinstance(dl, Iterable) or hasattr(dl, '__getitem__')):
-        raise TypeError(f'This {type(dl).__name__} is not a dataloader. Pass a DataLoader, a Dataset or a list of batches; or for a path, '
-                        "the task= that reads it, such as 'language-model'.")
+        raise TypeError(f'This {type(dl).__name__} is not a dataloader. Pass a DataLoader, a Dataset or a list of batches. For a folder of '
+                        "images, that is `ImageFolder(path, transform)`; for another path, pass the task= that reads it, such as "
+                        "'language-model'.")
     if isinstance(dl, tuple) and len(dl) == 2 and all(map(is_array, dl)) and dl[0].ndim != dl[1].ndim:
         raise TypeError('This is one batch, not a dataloader. Pass it in a list: `[(x, y)]`.')
     indexed = hasattr(type(dl), '__getitem__') and isinstance(dl, Sized) and not isinstance(dl, (list, tuple))

@@ -167,7 +167,8 @@ class _Control:
         seen, untouched = (decibels(self.sums[0], noise) for noise in self.sums[1:])
         if min(seen, untouched) < 80 and abs(seen - untouched) > 5:
             warn(f'Its runtime runs the candidate differently when its layers are looked into: on the first {self.n} images its output '
-                 f'reads {seen:.1f} dB here, and {untouched:.1f} dB untouched. The figures by layer do not explain that difference.')
+                 f'reads {seen:.1f} dB here, and {untouched:.1f} dB untouched. The figures by layer do not explain that difference, '
+                 'which may come from a lower precision that it chooses for this processor.')
 
 # %% ../../nbs/layer_errors/blaming.ipynb #9b718c37
 def _comparable(pairs: Sequence[Pair], reference: _Side, candidate: _Side) -> tuple[list[Pair], list[str]]:

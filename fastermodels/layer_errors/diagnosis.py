@@ -78,7 +78,7 @@ _ROWS_SHOWN = 10
 
 def _short(name: str) -> str: return name if len(name) <= 60 else f'…{name[-59:]}'
 def _readers_note(worst: BlamedLayer) -> str | None:
-    if not worst.readers or rank_db(worst) >= 20: return None
+    if not worst.readers or (rank_db(worst) >= 20 and not worst.cause): return None
     readers = first_few([_short(name) for name in worst.readers])
     return f'If leaving {_short(worst.name)!r} in float is not enough, add what keeps its output quantized: {readers}.'
 
@@ -108,8 +108,9 @@ def _row(layer: BlamedLayer) -> list[str]:
 
 def _notes(result: 'Blame', worst: list[BlamedLayer]) -> list[str]:
     last = result.layers[-1]
+    suspect = next((layer for layer in worst[:3] if layer.cause), worst[0]) if worst else None
     notes = [f'The first NaN or infinity appears at {result.first_nonfinite!r}.' if result.first_nonfinite else None,
-             _readers_note(worst[0]) if worst else 'No layer that was matched adds any error.', _cancelling_note(result.layers),
+             _readers_note(suspect) if suspect else 'No layer that was matched adds any error.', _cancelling_note(result.layers),
              f'Not matched, and so not judged: {first_few(result.unmatched, 8)}.' if result.unmatched else None, _order_note(worst),
              f"Signal-to-noise ratios in dB, with the median channel's in brackets. At the last layer, {_names(last)[-1]!r}, "
              f'the ratio so far is {_decibels(last.sqnr_db)}.']

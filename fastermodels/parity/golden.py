@@ -223,6 +223,7 @@ class GoldenCheck(Assertable):
     backend: str
     num_iterations: int
     state_feedback: tuple[tuple[int, int], ...]
+    _precision_note: str | None = None
 
     @property
     def passed(self) -> bool: return all(output.passed is not False for output in self.outputs)
@@ -232,7 +233,7 @@ class GoldenCheck(Assertable):
 
     def as_dict(self) -> dict[str, Any]:
         "Strict JSON, in which an infinite difference is the text `'inf'`."
-        figures = asdict(self)
+        figures = {key: value for key, value in asdict(self).items() if key != '_precision_note'}
         if self.oracle == 'none': figures['outputs'] = [{'name': output.name, 'size': output.size} for output in self.outputs]
         return strict_json({'passed': self.passed, 'verified': self.verified, **figures})
 
@@ -244,7 +245,9 @@ def _table(check: GoldenCheck) -> Table:
     if check.oracle == 'none':
         rows = [[row.name, f'{row.size:,}'] for row in check.outputs]
         return Table(['output', 'values'], rows, 'Smoke test: the model ran. Its outputs were NOT verified.', notes)
-    if not check.passed:
+    if not check.passed and check._precision_note:
+        notes.append(f'{check._precision_note} Or give a tolerance, or write the golden file with bare=False to keep its own answers.')
+    elif not check.passed:
         notes.append('If this is unexpected: the iterations and the feedback must be those that the outputs were made with, and '
                      'quantized or half-precision kernels round otherwise than the bare reference does.')
     elif check.oracle == 'reference': notes.append('This shows that the model is consistent with itself, not that it is a good one.')
@@ -272,7 +275,7 @@ def judge(case: Case, tolerance: float | None) -> tuple[GoldenCheck, Outputs]:
     if case.expected: _warn_if_empty(case.expected)
     golden_sha256 = case.file.sha256 if case.file else None
     return GoldenCheck(tuple(_rows(case, outputs, tolerance)), case.oracle, tolerance, case.backend.fingerprint, golden_sha256,
-                       case.backend.runtime()[0], case.loop.iterations, case.loop.pairs), outputs
+                       case.backend.runtime()[0], case.loop.iterations, case.loop.pairs, case.backend.precision_note()), outputs
 
 # %% ../../nbs/parity/golden.ipynb #bd789384
 def check_golden(

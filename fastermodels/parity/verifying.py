@@ -87,7 +87,7 @@ def _notes(result: Verification) -> list[str]:
 def _reference(model: Any) -> Runner:
     try:
         with loading(model, NoReference): return bare_runner(model)
-    except NoReference as error: raise TypeError(f"{error} Pass the model's path, its bytes or an nn.Module first.") from error
+    except NoReference as error: raise TypeError(f"{error} Pass the source model first: an nn.Module, a file or its bytes.") from error
     except ModelFailed as failure: raise Uncheckable(f'The reference does not load: {failure}') from failure
 
 # %% ../../nbs/parity/verifying.ipynb #bd6ffc8f

@@ -156,7 +156,7 @@ def _opening(proof: Proof, dataset: str | None) -> str:
     if task.data_help: one = f'the first {item}, as the model takes it'
     sentences = [f'Both models ran on the same {items}.',
                  f'A pass needs the whole interval of the difference in {as_text(task.metric.name)} above the floor.',
-                 f'That difference is in {as_text(task.statistic.unit)}.', _approximation(proof), task.meaning,
+                 f'That difference is in {as_text(task.statistic.unit)}.', _approximation(proof), task.meaning, task.usage(),
                  *map(as_text, task.remarks(proof.record)),
                  f'Memory is the peak of the activations; it and the MACs are for {one}.' if 'macs' in task.costs else '',
                  "Folded batch norms, and biases packed into torch's int8 layers, are not among the params."]

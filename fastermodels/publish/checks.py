@@ -88,7 +88,7 @@ def check_batch(found: Mapping[str, Any], precision: str, tolerance: float | Non
     beside = within(found, 'neighbours', limits[1], 'Among other neighbours, it')
     status = min(alone[0], beside[0], key=[FAILED, UNCHECKED, PASSED].index)
     cause = (' Its answers depend on the rest of the batch, as under dynamic quantization. Quantize it statically, export it for a batch '
-             'of one, or accept this with batch_tolerance.') if beside[0] == FAILED and 'neighbours' in found else ''
+             'of one, or accept this with a batch_tolerance above that deviation.') if beside[0] == FAILED and 'neighbours' in found else ''
     return status, f'{alone[1]} {beside[1]}{cause}'
 
 # %% ../../nbs/publish/checks.ipynb #99af9514

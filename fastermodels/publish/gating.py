@@ -120,6 +120,14 @@ def _card(artifact: _Artifact) -> Finding:
     with _reading(): parts_of(card.text)
     return check_card(card, plot.read_bytes() if plot.is_file() else b'', proof, measurements)
 
+def _floor(artifact: _Artifact, floor: float) -> Finding:
+    own = artifact.proof
+    candidate = with_floor(artifact.comparison, floor)[own.candidate.name]
+    status, evidence = check_floor(candidate, floor)
+    if candidate.verdict == own.candidate.verdict: return status, evidence
+    advice = ' To have it say pass, save it again with this floor.' if candidate else ''
+    return status, f'{evidence} Its card says {own.candidate.verdict}, at floor {own.rule.floor:g}.{advice}'
+
 def _timing(artifact: _Artifact) -> Timing | None:
     with suppress(_Lacking, _Faulty): return artifact.proof.candidate.latency
     return None
@@ -171,6 +179,7 @@ def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: f
     evidence = f'{len(changed):,} of {record.n:,} {kept} differ from the record' + (f' ({first_few(changed)}).' if changed else '.')
     if changed and preprocessing_of(now) != preprocessing_of(record):
         evidence += f' The data was preprocessed by {preprocessing_of(now)}, and the record by {preprocessing_of(record)}.'
+    if changed and 'accuracy' in record.notes: evidence += f" The record notes: {record.notes['accuracy']}"
     return PASSED if len(changed) <= tolerance * record.n else FAILED, evidence
 
 # %% ../../nbs/publish/gating.ipynb #b1ec1688
@@ -213,7 +222,7 @@ def gate(
     data = _checked('data', lambda: _rescore(it, dl, scoring, rescore_tolerance))
     checks: dict[str, Callable[[], Finding]] = {
         'identity': lambda: check_identity(it.manifest, it.proof.record, it.found, data.status == PASSED),
-        'floor': lambda: check_floor(with_floor(it.comparison, floor)[it.proof.candidate.name], floor),
+        'floor': lambda: _floor(it, floor),
         'batch': lambda: check_batch(it.found, it.manifest.precision, batch_tolerance, it.task.item),
         'length': lambda: check_length(it.manifest, it.found),
         'twin': lambda: within(it.found, 'twin', twin_tolerance, 'The ONNX twin') if TWIN in it.manifest.files

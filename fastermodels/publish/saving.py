@@ -20,6 +20,7 @@ from ..core.arrays import Inputs, arrays_in, is_array, take_rows
 from ..core.files import PathLike
 from ..core.messages import one_line, warn
 from ..cost.counts import costs_of
+from ..data.tokens import Tokenized
 from ..parity.golden_files import save_golden
 from .checks import STORED_COSTS
 from .probing import Probe, answer_or_none, answered, make_probe, names_in_file, varied, whole_output, worst_deviation
@@ -234,6 +235,10 @@ class Compared:
     comparison: Comparison
     name: str
 
+def _save_tokenizer(data: Any, stage: Path) -> None:
+    "That of the comparison, without which nobody could use the model."
+    if isinstance(data, Tokenized) and hasattr(data.tokenizer.own, 'save_pretrained'): data.tokenizer.own.save_pretrained(stage)
+
 def write_artifact(stage: Path, source: Runner, sample: Sample, class_names: Sequence[str] | None, preprocessing: Any,
                    compared: Compared | None = None, twin: PathLike | None = None) -> None:
     "Fill `stage` with the model of `source`, which takes batches like `sample`."
@@ -247,6 +252,7 @@ def write_artifact(stage: Path, source: Runner, sample: Sample, class_names: Seq
     if not compared or 'macs' not in record.task.costs: sample = shortened(source, sample)
     draft, loaded, image = _write_model(stage, source, sample, shapes)
     if compared and record.task.data_help and not is_pretrained(stage): save_companions(source, stage)
+    if compared and not record.task.data_help: _save_tokenizer(compared.comparison._data, stage)
     _warn_of_other_inputs(sample[0], image, shapes)
     if twin:
         from fastermodels.runtimes.onnx.sessions import write_as_one_file

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..comparing.running import Question, compare_on
 from ..core.messages import first_few
+from .building import OwnQuantizer
 from .shares import quantized_in
 from .steering import unseen_part
 from .trials import Trial, climb
@@ -28,7 +29,8 @@ from ..tasks.protocol import Lead
 def _search_note(workshop: Workshop, judged: int, seed: int) -> Iterator[str]:
     steering, journal = workshop.bench.steering, workshop.journal
     item, searched = steering.task.item, steering.items.ids(sorted(steering.split.search))
-    yield (f"It was found by a search of {len(journal.trials):,} build{'s' * (len(journal.trials) > 1)}, calibrated and steered on "
+    used = 'steered' if isinstance(workshop.bench.quantizer, OwnQuantizer) else 'calibrated and steered'
+    yield (f"It was found by a search of {len(journal.trials):,} build{'s' * (len(journal.trials) > 1)}, {used} on "
            f'{len(searched):,} {item}s that seed {seed} drew from the same data ({first_few(searched, 5)}). The verdict is from the other '
            f'{judged:,}, which the search never saw.')
     if copies := len(steering.split.unseen) - judged: yield f'Copies of those {item}s, {copies:,} in all, were left out.'
@@ -53,22 +55,24 @@ class Judged(NamedTuple):
     comparison: Comparison
     verdicts: dict[int, Verdict]  # by the number of each trial whose verdict counts
 
-def judge_ladder(workshop: Workshop, rungs: list[Trial], loader: object, lead: Lead, reference_name: str, seed: int) -> Judged:
+def judge_ladder(workshop: Workshop, rungs: list[Trial], loader: object, lead: Lead, reference_name: str, question: Question) -> Judged:
     "Run the reference and the `rungs` on the unseen items of `loader`."
     bench, numbers = workshop.bench, [trial.number for trial in rungs]
-    models, floor = {f'build {trial.number}': workshop.runner(trial) for trial in rungs}, bench.steering.floor
+    models = {f'build {trial.number}': workshop.runner(trial) for trial in rungs}
     whole = compare_on(bench.steering.task, bench.reference, models, unseen_part(bench.steering, loader), Settings(bench.device),
-                       Question(floor), lead)
+                       question, lead)
     if numbers not in workshop.journal.judged: workshop.journal.judged.append(numbers)
     workshop.journal.save()
     verdicts = [candidate.verdict for candidate in whole.values()]
     place, counted = climb(verdicts)
     entry, model = list(whole._entries.values())[place], list(models.values())[place]
     assert isinstance(entry, Entry)  # a refusal was raised
-    notes = {SEARCH: ' '.join(_search_note(workshop, entry.record.n, seed))} | _not_float(workshop, rungs[place])
-    entry = replace(entry, record=replace(entry.record, name=NAME, notes={**entry.record.notes, **notes}))
+    notes = {SEARCH: ' '.join(_search_note(workshop, entry.record.n, question.seed))} | _not_float(workshop, rungs[place])
+    entry = replace(entry, record=replace(entry.record, name=NAME, notes={**entry.record.notes, **notes}),
+                    latency=entry.latency and replace(entry.latency, name=NAME))
+    timing = whole.reference_latency and replace(whole.reference_latency, name=reference_name)
     shown = whole._models and Models(bench.reference, {NAME: model}, bench.device)
     origin = replace(whole._origin, candidates={NAME: list(whole._origin.candidates.values())[place]})
     comparison = replace(whole, reference=replace(whole.reference, name=reference_name), _entries={NAME: entry}, _models=shown,
-                         _origin=origin)
+                         _origin=origin, reference_latency=timing)
     return Judged(rungs[place], comparison, dict(zip(numbers[:counted], verdicts, strict=False)))

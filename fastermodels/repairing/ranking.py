@@ -35,12 +35,15 @@ def ranking_of(found: Blame | None, costs: LayerCosts, names: Sequence[str] = ()
     for layer, own in (_noise(found, costs) if found else {}).items():
         if name := taken(layer): noise[name] = noise.get(name, 0) + own
     ranked = sorted(noise, key=lambda name: -noise[name] / (costs.share([name]) + _OVERHEAD))
-    broken = [name for name in ranked if noise[name] > _BROKEN]
     blamed = found.layers if found else ()
-    readers = [reader for name in broken for layer in blamed if taken(layer.name) == name for reader in layer.readers]
+    diagnosed = {taken(layer.name) for layer in blamed if layer.cause}
+    broken = [name for name in ranked if noise[name] > _BROKEN or name in diagnosed]
+    readers = {name: [taken(reader) for layer in blamed if taken(layer.name) == name for reader in layer.readers
+                      if reader in costs.by_layer] for name in broken}
     others = sorted(names or [name for name, cost in costs.by_layer.items() if cost], key=lambda name: costs.share([name]))
-    known_readers = [taken(reader) for reader in readers if reader in costs.by_layer]
-    return list(filter(None, dict.fromkeys([*broken, *known_readers, *ranked, *others])))
+    sure = [name for name in broken if name in diagnosed]
+    suspects = [one for group in (sure, broken) for one in (*group, *(reader for name in group for reader in readers[name]))]
+    return list(filter(None, dict.fromkeys([*suspects, *ranked, *others])))
 
 # %% ../../nbs/repairing/ranking.ipynb #7153e67c
 def rank_layers(reference: Runner, candidate: Runner, inputs: Sequence[Inputs], costs: LayerCosts, names: Sequence[str],

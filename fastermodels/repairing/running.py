@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from ..comparing.preparing import lead_of, prepare
+from ..comparing.running import Question
 from ..comparing.sides import is_saved, side_name
 from ..core.display import percent
 from ..core.files import PathLike
@@ -55,7 +56,8 @@ def _ending(workshop: Workshop, chosen: Trial, judged: Judged | None, is_interru
     if judged is None: return 'fail', f'No quantized build could be scored. {chosen.error}'
     candidate = judged.comparison[NAME]
     if not candidate: return candidate.verdict, f'This is the best try, and it does not pass. {_why_not(workshop, chosen)}'
-    unfinished = f' The search stopped at {workshop.spent}, so a cheaper model may pass too.' if workshop.spent else ''
+    unfinished = f' The search stopped at {workshop.spent}, so a cheaper model may pass too.'
+    if not (workshop.spent and chosen.kept_float): unfinished = ''
     return 'pass', _what_it_took(workshop, chosen) + _with_more_data(workshop, chosen) + unfinished
 
 # %% ../../nbs/repairing/running.ipynb #963d45d3
@@ -130,6 +132,7 @@ def repair(
     device: Any = 'cpu',              # where the reference is
     classes: Classes = None,          # as in `compare`
     threshold: float | None = None,   # as in `compare`
+    latency: bool = False,            # also time the result and the reference, for the card and the gate
     trust: bool = False,              # let a model from the Hub or from a folder run its own code
 ) -> Repair:
     "Search for the cheapest quantized model that passes, and judge it on items that the search never saw."
@@ -148,4 +151,5 @@ def repair(
         bench = Bench(tool, runner, steering, calibration, layer_costs(runner, calibration[0], cost, names), names, device)
         workshop = Workshop(bench, open_journal(checkpoint, _identity(bench, name)), budget)
         lead = replace(lead, batch_size=None, limit=None)  # the loader and the split have seen to those
-        return _finished(workshop, lambda rungs: judge_ladder(workshop, rungs, ready.loader, lead, side_name(reference), seed))
+        question = Question(floor, latency=bool(latency), seed=seed)
+        return _finished(workshop, lambda rungs: judge_ladder(workshop, rungs, ready.loader, lead, side_name(reference), question))

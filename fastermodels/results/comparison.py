@@ -64,7 +64,8 @@ class Comparison(Verdicts):
         floor: float,  # the lowest change in the score that you accept, in points
     ) -> 'Comparison':
         "The same records under another floor. No model runs."
-        judged = with_floor(self, checked_floor(floor))
+        first = self.floor if self._origin.first_floor is None else self._origin.first_floor
+        judged = replace(self, floor=checked_floor(floor), _origin=replace(self._origin, first_floor=first))
         for doubt in judged.warnings:
             if doubt not in self.warnings: warn(doubt)
         return judged
@@ -156,7 +157,7 @@ class Comparison(Verdicts):
         body = {'floor': self.floor, 'simultaneous': self.simultaneous, 'ci_method': self._ci_method,
                 'reference': stored_record(self.reference, version), 'reference_latency': stored_timing(self.reference_latency),
                 'candidates': [_stored_entry(name, entry, version) for name, entry in self._entries.items()]}
-        if self._origin.versions: body['origin'] = asdict(self._origin)
+        if self._origin != Origin(): body['origin'] = asdict(self._origin)
         replace(COMPARISON, version=version).save(path, body, force)
 
     @staticmethod

@@ -35,20 +35,22 @@ def _after_a_fail(reference: Evaluation, record: Evaluation, floor: float, ours:
     if floor >= 0 or SEARCH in record.notes or is_only_converted:
         return f'`blame(reference, candidate, dl{task})` names the layer at fault.'
     if quantizer := _quantizer(reference, record, ours, theirs):
-        source = f', given the float model in {theirs.runtime}' if theirs and is_converted else ''
+        source = f', given the float model in {theirs.runtime}' if theirs and (is_converted or not ours) else ''
         return f'`repair(reference, {quantizer!r}, dl, floor={floor:g}{task})` looks for a quantized model that passes{source}.'
-    return (f'`repair(reference, build, dl, floor={floor:g}{task})` finds the layers to spare, if your `build(keep_float)` compresses '
-            'all the others.')
+    return (f'`repair(reference, build, dl, floor={floor:g}{task})` finds the layers to spare, given the source model and '
+            'a function `build(keep_float)` of yours that compresses all the others.')
 
 # %% ../../nbs/results/next_steps.ipynb #3d31b8d8
 def next_step(reference: Evaluation, candidate: Candidate, floor: float, origin: Origin) -> str:
     "For a `candidate` that does not pass."
     record = candidate.evaluation
     if record is None: return 'Mend what kept it from being scored, and compare again.'
-    if candidate.verdict == 'fail': return _after_a_fail(reference, record, floor, origin.reference, origin.candidates.get(candidate.name))
-    needed = candidate.images_needed
+    mending = _after_a_fail(reference, record, floor, origin.reference, origin.candidates.get(candidate.name))
+    if candidate.verdict == 'fail': return mending
+    needed, items = candidate.images_needed, f'{record.task.item}s'
     if not needed or needed <= record.n: return candidate.reason
-    return f'Compare on about {needed:,} {record.task.item}s, in place of {record.n:,}.'
+    if candidate.delta and candidate.delta.delta < floor: return f'About {needed:,} {items} would probably show a fail. {mending}'
+    return f'Compare on about {needed:,} {items}, in place of {record.n:,}.'
 
 def next_table(reference: Evaluation, candidates: Iterable[Candidate], floor: float, origin: Origin) -> Table:
     return Table([], [], 'What next?', grouped((one.name, next_step(reference, one, floor, origin)) for one in candidates if not one))

@@ -35,6 +35,7 @@ class Origin:
     versions: Mapping[str, str] = field(default_factory=dict)
     reference: Ran | None = None
     candidates: Mapping[str, Ran] = field(default_factory=dict)
+    first_floor: float | None = None  # if it was judged again
 
 def origin_here(reference: Ran | None, candidates: Mapping[str, Ran]) -> Origin:
     versions = {'fastermodels': __version__, 'Python': platform.python_version()} | {name: version(name) for name in ('numpy', 'scipy')}

@@ -88,6 +88,13 @@ class Verdicts(Assertable, Mapping[str, Candidate]):
         "The doubts about this result."
         return tuple(dict.fromkeys(doubt for candidate in self.values() for doubt in _doubts(self.reference, candidate, self._rule)))
 
+    @property
+    def _history(self) -> list[str]:
+        "For those who read a card or a report."
+        first = self._origin.first_floor
+        if first is None or self.floor >= first: return []
+        return [f'The floor was {first:g} when the models ran, and was lowered afterwards.']
+
     def _findings(self) -> list[Table]:
         tables = [verdict_table(self.reference, list(self.values()), self._rule, self.simultaneous, self.warnings)]
         scored = [candidate for candidate in self.values() if candidate.evaluation]
@@ -121,4 +128,5 @@ def proof_of(comparison: Verdicts, name: str) -> Proof:
     if (record := candidate.evaluation) is None: raise ValueError(f'Candidate {name!r} has no result. {candidate.reason}')
     noted = (*cautions(comparison.reference), *cautions(record))  # a card has the records' notes already
     doubts = tuple(doubt for doubt in _doubts(comparison.reference, candidate, rule) if not doubt.endswith(noted))
-    return Proof(candidate, record, rows_of(comparison.reference, record), rule, doubts, comparison.reference_latency)
+    reference = rows_of(comparison.reference, record)
+    return Proof(candidate, record, reference, rule, (*doubts, *comparison._history), comparison.reference_latency)

@@ -41,6 +41,7 @@ def _verdict_lines(verdicts: Verdicts) -> Iterator[str]:
         delta = f'{candidate.delta.delta:+.2f} against a floor of {verdicts.floor:g}. ' if candidate.delta else ''
         yield (f'<p class="verdict {candidate.verdict}"><b>{escape(name)}: {candidate.verdict}.</b> '
                f'{delta}{escape(candidate.reason)}</p>')
+    for sentence in verdicts._history: yield f'<p>{sentence}</p>'
 
 # %% ../../nbs/results/report.ipynb #48dcd698
 def _plots(verdicts: Verdicts) -> Iterator[str]:
@@ -87,7 +88,8 @@ def _layers(name: str, found: Any) -> str:
 # %% ../../nbs/results/report.ipynb #a545f816
 def _data_table(verdicts: Verdicts) -> Table:
     reference = verdicts.reference
-    rows = {'task': reference.task.describe().removeprefix('the task '), f'{reference.task.item}s': f'{reference.n:,}', 'their ids': first_few(reference.ids),
+    rows = {'task': reference.task.describe().removeprefix('the task '), f'{reference.task.item}s': f'{reference.n:,}',
+            'their ids': first_few(reference.ids),
             'inputs': ', '.join(reference.preprocessing.get('inputs', ())), 'preprocessing': reference.preprocessing.get('transform')}
     records = {name: candidate.evaluation for name, candidate in verdicts.items() if candidate.evaluation}
     others = {name: preprocessing_of(record) for name, record in records.items()}

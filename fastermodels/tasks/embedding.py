@@ -145,6 +145,10 @@ class _ScoringVectors(SavedTask):
 
     def options(self) -> dict[str, Any]: return {'pooling': self.pooling, 'item': self.item}
 
+    def usage(self) -> str:
+        pooled = 'the first that is' if self.pooling == 'first' else 'the mean of those that are'
+        return f'Where a model gives only a vector for each token, the verdict is on {pooled} not padding.'
+
     def for_model(self, name: str, runner: Any, source: Any) -> Self:
         return replace(self, output_names_seen=[spec.name for spec in runner.output_specs or ()], has_classes=bool(runner.class_names))
 

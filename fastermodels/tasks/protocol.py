@@ -116,6 +116,10 @@ class Pairing(Collecting):
 
     def describe(self) -> str: return f'the task {self.name!r}'
 
+    def usage(self) -> str:
+        "For a card: what its reader must do with the outputs to get what was scored."
+        return ''
+
     def is_like(self, other: Any) -> bool:
         "Whether this task can judge a record of the `other`."
         return self.name == other.name

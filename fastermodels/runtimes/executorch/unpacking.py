@@ -33,7 +33,7 @@ def reading() -> Iterator[None]:
 
 def stretch(content: bytes | memoryview, start: int, size: int) -> memoryview:
     "So many bytes of `content`, without a copy."
-    if start + size > len(content): raise Damaged(f'it needs {start + size:,} bytes where there are {len(content):,}')
+    if start + size > len(content): raise Damaged(f'it needs at least {start + size:,} bytes where there are {len(content):,}')
     return memoryview(content)[start:start + size]
 
 # %% ../../../nbs/runtimes/executorch/unpacking.ipynb #7faa68c2

@@ -90,7 +90,7 @@ def precision_of(compiled: ov.CompiledModel) -> Precision | None:
     return Precision(tuple(sorted(types, reverse=True)) or ('float32',), integer_weights, 'ScaledDotProductAttention' in layers.values())
 
 # %% ../../../nbs/runtimes/openvino/compiling.ipynb #114129d0
-_TO_AVOID = f'For float32, compile it with {FLOAT32} and pass `(compiled, model)`.'
+_TO_AVOID = f'For float32, compile it in Python with {FLOAT32} and pass `(compiled, model)`.'
 
 def _departures(compiled: ov.CompiledModel, precision: Precision, own: str, has_state: bool) -> list[str]:
     settings, found = settings_of(compiled), []

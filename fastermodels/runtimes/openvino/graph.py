@@ -71,7 +71,7 @@ def _advice(path: Path, cause: str) -> str:
     if re.search(r"doesn't contain the operation|unsupported opset: \S", cause):
         return (f"'{path}' has an operator that this OpenVINO lacks. Upgrade it; or add the operator's extension to a `Core`, and pass "
                 '`(compiled, model)` from that.')
-    if 'bin file' not in cause: return f"'{path}' is cut short or damaged. Save the model again."
+    if 'bin file' not in cause: return f"'{path}' is cut short or damaged, or its .bin is another model's. Save the model again."
     if not weights.is_file(): return f"The weights of '{path}' are missing. Put '{weights.name}' beside it."
     return f"'{weights}' is cut short, or belongs to another model. Copy both files again."
 

@@ -6,7 +6,7 @@
 __all__ = ['ALL_TENSORS', 'suits_a_folder', 'read_folder', 'write_folder']
 
 # %% ../../../nbs/runtimes/pytorch/folders.ipynb #6b5d4278
-import sys, warnings
+import shutil, sys, warnings
 from collections.abc import Collection
 from copy import copy, deepcopy
 from pathlib import Path
@@ -18,7 +18,7 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from ...core.messages import one_line
-from ..pretrained import config_of, load_pretrained, model_class
+from ..pretrained import CONFIG, config_of, load_pretrained, model_class
 from .reach import BOOKKEEPING, model_hooks
 from .state import layers_and_tensors
 
@@ -84,6 +84,7 @@ def write_folder(model: nn.Module, folder: Path) -> bool:
                 if _makeup(read_folder(trial, [file.name for file in trial.iterdir()], torch.device('cpu'))) != makeup: continue
             except (MemoryError, OSError): raise
             except Exception: continue  # the libraries' ways of refusing a tensor
+            for file in trial.glob('*.safetensors'): shutil.copymode(trial/CONFIG, file)  # which are written for their owner alone
             for file in trial.iterdir(): file.replace(folder/file.name)
             return True
     return False

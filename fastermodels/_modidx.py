@@ -3402,6 +3402,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'fastermodels/results/origins.py'),
                                               'fastermodels.results.origins.Ran': ( 'results/origins.html#ran',
                                                                                     'fastermodels/results/origins.py'),
+                                              'fastermodels.results.origins._installed': ( 'results/origins.html#_installed',
+                                                                                           'fastermodels/results/origins.py'),
                                               'fastermodels.results.origins.origin_here': ( 'results/origins.html#origin_here',
                                                                                             'fastermodels/results/origins.py'),
                                               'fastermodels.results.origins.ran_as': ( 'results/origins.html#ran_as',

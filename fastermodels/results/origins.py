@@ -9,6 +9,7 @@ __all__ = ['Ran', 'ran_as', 'Origin', 'origin_here', 'version_table']
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
 
 from .. import __version__
@@ -37,8 +38,11 @@ class Origin:
     candidates: Mapping[str, Ran] = field(default_factory=dict)
     first_floor: float | None = None  # if it was judged again
 
+@cache
+def _installed() -> dict[str, str]: return {name: version(name) for name in ('numpy', 'scipy')}
+
 def origin_here(reference: Ran | None, candidates: Mapping[str, Ran]) -> Origin:
-    versions = {'fastermodels': __version__, 'Python': platform.python_version()} | {name: version(name) for name in ('numpy', 'scipy')}
+    versions = {'fastermodels': __version__, 'Python': platform.python_version()} | _installed()
     if reference or candidates:
         from fastermodels.runtimes.devices import cpu_name  # which imports torch
         versions['processor'] = f'{cpu_name()}, {platform.machine()}'

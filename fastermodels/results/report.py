@@ -39,7 +39,7 @@ def _section(title: str, parts: Iterable[str]) -> str:
 def _verdict_lines(verdicts: Verdicts) -> Iterator[str]:
     for name, candidate in verdicts.items():
         delta = f'{candidate.delta.delta:+.2f} against a floor of {verdicts.floor:g}. ' if candidate.delta else ''
-        yield (f'<p class="verdict {candidate.verdict}"><b>{escape(name)}: {candidate.verdict}.</b> '
+        yield (f'<p class="verdict {candidate.verdict}"><strong>{escape(name)}: {candidate.verdict}.</strong> '
                f'{delta}{escape(candidate.reason)}</p>')
     for sentence in verdicts._history: yield f'<p>{sentence}</p>'
 
@@ -108,7 +108,7 @@ def _model_table(verdicts: Verdicts) -> Table:
 _START = '<!doctype html><html lang="en"><head><meta charset="utf-8">'
 _STYLE = '''body { font: 15px/1.45 system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 2em } p, h1, h2 { overflow-wrap: anywhere }
-p:has(strong) { margin: 1.6em 0 .4em } img { display: block; width: 100%; max-width: 48em; margin: 1em 0 }
+div > p:has(strong) { margin: 1.6em 0 .4em } img { display: block; width: 100%; max-width: 48em; margin: 1em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums } th, td { padding: .3em .7em; border-bottom: 1px solid #ddd }
 th { border-bottom-color: #555 } .verdict { margin: .4em 0; padding: .4em .8em; border-left: .4em solid #555; background: #f4f4f4 }
 .verdict.pass { border-color: #0072B2 } .verdict.fail { border-color: #D55E00 } table { margin-top: .8em }

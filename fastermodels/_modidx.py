@@ -2826,8 +2826,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'fastermodels/publish/model.py'),
                                             'fastermodels.publish.model._carry_card_and_log': ( 'publish/model.html#_carry_card_and_log',
                                                                                                 'fastermodels/publish/model.py'),
-                                            'fastermodels.publish.model._carry_tokenizer': ( 'publish/model.html#_carry_tokenizer',
-                                                                                             'fastermodels/publish/model.py'),
                                             'fastermodels.publish.model._check_names': ( 'publish/model.html#_check_names',
                                                                                          'fastermodels/publish/model.py'),
                                             'fastermodels.publish.model._compared': ( 'publish/model.html#_compared',

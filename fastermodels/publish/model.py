@@ -22,7 +22,7 @@ from .cards import CARD_OPTIONS, carry_card
 from .hub import download, is_hub_id, upload
 from .probing import stored_probes, whole_output
 from .samples import compared_sample, given_sample
-from .saving import Compared, write_artifact
+from .saving import TOKENIZER, Compared, write_artifact
 from .staging import staged
 from ..results.comparison import Comparison
 from ..runtimes.artifacts import CARD, LOG, RECORD, TWIN, Manifest, is_artifact, whole_artifact
@@ -82,12 +82,6 @@ def _compared(comparison: Any, name: str | None) -> Compared | None:
     return Compared(comparison, name)
 
 # %% ../../nbs/publish/model.ipynb #ccbd8e20
-_OF_A_TOKENIZER = ('tokenizer', 'vocab', 'merges', 'special_tokens', 'added_tokens', 'spiece', 'sentencepiece', 'chat_template')
-
-def _carry_tokenizer(old: Path, stage: Path) -> None:
-    for name in Manifest.read(old).files:
-        if name.startswith(_OF_A_TOKENIZER): shutil.copyfile(old/name, stage/name)
-
 def _carry_card_and_log(old: Path, target: Path, stage: Path, has_record: bool, options: dict[str, Any]) -> None:
     if has_record or (old/CARD).is_file(): carry_card(old, stage, options)
     if old != target and (old/LOG).is_file() and not (target/LOG).exists(): shutil.copyfile(old/LOG, stage/LOG)
@@ -175,7 +169,7 @@ class FasterModel(torch.nn.Module, Wrapper):
         if card and not compared: raise ValueError(f'{next(iter(card))}= is for the card, which needs comparison=.')
         self._sample = self._sample or compared_sample(self._runner(), comparison, compared.name if compared else '')
         with staged(target, force) as stage:
-            if source := own or self._own_folder(): _carry_tokenizer(source, stage)
+            if own and (own/TOKENIZER).is_dir(): shutil.copytree(own/TOKENIZER, stage/TOKENIZER)
             write_artifact(stage, self._runner(), self._sample, self.class_names, self.preprocessing, compared, onnx_twin)
             _carry_card_and_log(old, target, stage, compared is not None, card)
         self._folder = target

@@ -6868,6 +6868,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'fastermodels/scoring/ranks.py'),
                                             'fastermodels.scoring.ranks._join': ( 'scoring/ranks.html#_join',
                                                                                   'fastermodels/scoring/ranks.py'),
+                                            'fastermodels.scoring.ranks._leave': ( 'scoring/ranks.html#_leave',
+                                                                                   'fastermodels/scoring/ranks.py'),
                                             'fastermodels.scoring.ranks._own_gpu': ( 'scoring/ranks.html#_own_gpu',
                                                                                      'fastermodels/scoring/ranks.py'),
                                             'fastermodels.scoring.ranks._portable': ( 'scoring/ranks.html#_portable',

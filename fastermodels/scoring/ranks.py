@@ -29,6 +29,8 @@ def _portable(error: BaseException) -> BaseException:
         if str(pickle.loads(pickle.dumps(error))) == str(error): return error
     return RuntimeError(f'{type(error).__name__}: {error}')
 
+_EXCHANGES: dict[Any, Any] = {}  # our own group, by the default group that we made
+
 class _Ranks(Team):
     def __init__(self) -> None:
         from torch import distributed
@@ -39,20 +41,26 @@ class _Ranks(Team):
     def exchange(self, value: Any) -> list[Any]:
         values: list[Any] = [None] * self.size
         self.ended = True  # stays so if a rank has died or failed: nobody will come to another exchange
-        self.backend.all_gather_object(values, value)
+        self.backend.all_gather_object(values, value, _EXCHANGES.get(self.backend.group.WORLD))
         failure = next((other for other in values if isinstance(other, _Failure)), None)
         if failure and not isinstance(value, _Failure): raise failure.error
         self.ended = bool(failure)
         return values
 
 # %% ../../nbs/scoring/ranks.ipynb #90ac2426
+def _leave() -> None:
+    from torch import distributed
+    if distributed.is_initialized(): distributed.destroy_process_group()
+    _EXCHANGES.clear()
+
 def _join(on_gpu: bool) -> None:
     from torch import distributed
     if distributed.is_initialized(): return
     if not {'RANK', 'WORLD_SIZE', 'MASTER_ADDR'} <= os.environ.keys():
         raise ValueError('A distributed run needs its ranks. Start it with `torchrun --nproc-per-node N ...`, or run it without.')
     distributed.init_process_group('cpu:gloo,cuda:nccl' if on_gpu and distributed.is_nccl_available() else 'gloo')
-    atexit.register(lambda: distributed.destroy_process_group() if distributed.is_initialized() else None)
+    _EXCHANGES[distributed.group.WORLD] = distributed.new_group(backend='gloo')
+    atexit.register(_leave)
 
 # %% ../../nbs/scoring/ranks.ipynb #94502ec6
 def _own_gpu(device: Any) -> int | None:

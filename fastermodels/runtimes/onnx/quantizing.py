@@ -42,8 +42,13 @@ def quantize_onnx(source: Any, target: Any, calibration: Any, keep_float: list[s
         def get_next(self) -> Any: return next(self.feeds, None)
 
     (reader := Reader()).set_range(0, len(calibration))
-    options = {'OpTypesToExcludeOutputQuantization': ['Gemm', 'MatMul'], 'MatMulConstBOnly': True,
-               'CalibMovingAverage': ranges == 'average', 'CalibStridedMinMax': int(ranges == 'percentile')}
+    options: dict = {'OpTypesToExcludeOutputQuantization': ['Gemm', 'MatMul'], 'MatMulConstBOnly': True,
+                     'CalibMovingAverage': ranges == 'average', 'CalibStridedMinMax': int(ranges == 'percentile')}
+    rectified, stored = set(), {tensor.name for tensor in model.graph.initializer}
+    for node in model.graph.node if reduce_range else ():  # what a ReLU gives is mostly too small to saturate, so 8 bits stay
+        if node.op_type == 'Relu' or (node.op_type == 'MaxPool' and node.input[0] in rectified): rectified.add(node.output[0])
+        if node.op_type == 'Conv' and node.input[0] in rectified and node.input[1] in stored and node.name not in keep_float:
+            options.setdefault('TensorQuantOverrides', {})[node.input[1]] = [{'axis': 0, 'reduce_range': False}]
     method = ort.CalibrationMethod['Percentile' if ranges == 'percentile' else 'MinMax']
     ort.quantize_static(model, target, reader, activation_type=ort.QuantType.QUInt8, calibrate_method=method, extra_options=options,
                         **shared, **more)

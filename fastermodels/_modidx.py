@@ -3138,6 +3138,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'fastermodels/repairing/steering.py')},
             'fastermodels.repairing.trials': { 'fastermodels.repairing.trials.Trial': ( 'repairing/trials.html#trial',
                                                                                         'fastermodels/repairing/trials.py'),
+                                               'fastermodels.repairing.trials._cheaper': ( 'repairing/trials.html#_cheaper',
+                                                                                           'fastermodels/repairing/trials.py'),
                                                'fastermodels.repairing.trials._price': ( 'repairing/trials.html#_price',
                                                                                          'fastermodels/repairing/trials.py'),
                                                'fastermodels.repairing.trials._two_of': ( 'repairing/trials.html#_two_of',

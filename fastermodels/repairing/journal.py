@@ -6,7 +6,7 @@
 __all__ = ['FORMAT', 'Journal', 'open_journal']
 
 # %% ../../nbs/repairing/journal.ipynb #5da80193
-import json
+import json, sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,5 +62,6 @@ def open_journal(path: PathLike | None, identity: Mapping[str, Any]) -> Journal:
     identity, file = json.loads(json.dumps(identity)), Path(path or '').expanduser()
     if path is None or not file.exists() or (file.is_file() and not file.stat().st_size): return Journal(path, identity)
     journal = FORMAT.load(path, read)
-    if what := difference(identity, journal.identity): raise other_run(path, what)
+    if what := difference(identity, journal.identity): raise other_run(path, f'arguments: {what}')
+    print(f'Going on from the checkpoint, after {len(journal.trials):,} builds.', file=sys.stderr)
     return journal

@@ -41,6 +41,7 @@ class _Layers:
     def grown(self, ranking: Sequence[str]) -> list[str]:
         "The layers of the first trial that is promising."
         for power in range((len(ranking) - 1).bit_length() + 1):
+            if 2 ** power >= len(ranking) and any(trial.promising for trial in self.trials): break  # all in float is no safer repair
             if self.tried('add layers', ranking[:2 ** power]).safe: break
         return next((list(trial.kept_float) for trial in self.trials if trial.promising), [])
 

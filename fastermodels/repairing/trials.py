@@ -50,13 +50,16 @@ def _two_of(trials: list[Trial]) -> list[Trial]:
     "The last, and one halfway to it."
     return trials if len(trials) <= 2 else [trials[(len(trials) - 1) // 2], trials[-1]]
 
+def _cheaper(trials: Sequence[Trial], floor: float) -> list[Trial]:
+    def above(limit: float) -> list[Trial]: return [trial for trial in trials if trial.expected is not None and trial.expected > limit]
+    return [trial for trial in trials if trial in (*above(floor)[-1:], *_two_of(above(2 * floor)))]
+
 def ladder(trials: Sequence[Trial], floor: float) -> list[Trial]:
     "The trials to judge, from the safest to the cheapest."
     if (find := best_find(trials)) is None: return []
     found = front(trials)
     place = found.index(find)
-    cheaper = [trial for trial in reversed(found[:place]) if trial.expected is not None and trial.expected > 2 * floor]
-    return [*reversed(_two_of(found[place + 1:])), find, *_two_of(cheaper)]
+    return [*reversed(_two_of(found[place + 1:])), find, *_cheaper(found[:place][::-1], floor)]
 
 # %% ../../nbs/repairing/trials.ipynb #05a80694
 def climb(verdicts: Sequence[Verdict]) -> tuple[int, int]:

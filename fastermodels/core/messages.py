@@ -41,7 +41,8 @@ def first_few(items: Iterable[object], most: int = 3) -> str:
 def one_line(error: BaseException) -> str:
     "Another library's `error`, short enough to quote. TorchScript puts the cause below a long traceback."
     lines = str(error).strip().splitlines() or ['']
-    return lines[-1] if 'TorchScript' in lines[0] else f'{type(error).__name__}: {" ".join(lines)}'
+    text = lines[-1] if 'TorchScript' in lines[0] else f'{type(error).__name__}: {" ".join(lines)}'
+    return text if len(text) <= 1000 else f'{text[:600]} … {text[-300:]}'
 
 def brief(value: object, most: int = 60) -> str:
     "The `repr` of `value`, cut short if it is long."

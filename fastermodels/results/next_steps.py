@@ -50,6 +50,7 @@ def next_step(reference: Evaluation, candidate: Candidate, floor: float, origin:
     needed, items = candidate.images_needed, f'{record.task.item}s'
     if not needed or needed <= record.n: return candidate.reason
     if candidate.delta and candidate.delta.delta < floor: return f'About {needed:,} {items} would probably show a fail. {mending}'
+    if SEARCH in record.notes: return f'A pass takes about {needed:,} {items} beside those of the search, in place of {record.n:,}.'
     return f'Compare on about {needed:,} {items}, in place of {record.n:,}.'
 
 def next_table(reference: Evaluation, candidates: Iterable[Candidate], floor: float, origin: Origin) -> Table:

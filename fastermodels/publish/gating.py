@@ -162,9 +162,11 @@ def _rescore(artifact: _Artifact, dl: Any, options: dict[str, Any], tolerance: f
     if dl is None: return NOT_APPLICABLE, 'No data was given.'
     from fastermodels.comparing.running import evaluate
     from fastermodels.data.parts import Part
+    from fastermodels.publish.saving import TOKENIZER
     record = artifact.proof.record
     _ = artifact.found  # what a fresh interpreter could not load is not loaded here
     options = options | {'task': _task_for(record, options['task'])}
+    if options['tokenizer'] is None and (own := artifact.folder/TOKENIZER).is_dir(): options['tokenizer'] = own
     with _reading():
         if options['classes'] is None: options['classes'] = record.task.names_for_data(artifact.manifest.class_names, dl)
         if SEARCH in record.notes and record.indices is not None:
@@ -200,7 +202,7 @@ def gate(
     threshold: float | None = None,  # for `dl`: as in `compare`
     rescore_tolerance: float = 0.0,  # the share of predictions that may differ from the record
     task: Any = None,                # for `dl`: by default the record's with its options, but a function must be given again
-    tokenizer: Any = None,           # for `dl`: as in `compare`
+    tokenizer: Any = None,           # for `dl`: by default the one that was saved with the artifact
     batch_size: int | None = None,   # for `dl`: as in `compare`
 ) -> Gate:
     "Every check of the artifact, with its evidence. It passes only if each one that applies has passed."

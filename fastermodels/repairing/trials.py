@@ -52,7 +52,8 @@ def _two_of(trials: list[Trial]) -> list[Trial]:
 
 def _cheaper(trials: Sequence[Trial], floor: float) -> list[Trial]:
     def above(limit: float) -> list[Trial]: return [trial for trial in trials if trial.expected is not None and trial.expected > limit]
-    return [trial for trial in trials if trial in (*above(floor)[-1:], *_two_of(above(2 * floor)))]
+    picked = *above(floor)[-1:], *_two_of(above(2 * floor))
+    return [trial for trial in trials if trial in picked]
 
 def ladder(trials: Sequence[Trial], floor: float) -> list[Trial]:
     "The trials to judge, from the safest to the cheapest."
